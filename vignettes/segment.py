@@ -1,10 +1,12 @@
-"""Finding a text's sentences and signs."""
+"""Finding a text's sentences and signs.
+
+The sentence rules are our own because general segmenters take units (``16/min.``) for abbreviations,
+and know nothing of the rows, bullets and hard wraps of clinical notes.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-
-import sentencex
 
 from vignettes.document import Document, Sentence, Sign, Span
 from vignettes.tokens import BLANK
@@ -29,16 +31,10 @@ _CELLS = re.compile(r"\S(?:\t| {3,}| \| )\s*\S")
 _PROSE_END = re.compile(r"[a-zA-Z\d)%][.?!][\"”’')]*(?:\s|$)")
 _NARROWEST_WRAP = 30
 _WRAP_SLACK = 0.15
-# What the general segmenter gets wrong in clinical text: it breaks after these abbreviations ...
-_NOT_AN_END = re.compile(r"\b(?:[bt]\.i\.d|q\.[a-z.]*[a-z]|p\.o|p\.r\.n|i\.[vm]|y\.o|approx|spp?|subsp|resp)\.$", re.I)
-_AS_SPACES = str.maketrans(dict.fromkeys("\r\n\x0b\x0c\x85\u2028\u2029\u200b\u200c\u200d\u2060\ufeff", " "))
-_INCHES = re.compile(r"(?<=\d)['\"’”]")
-# ... takes units and these words for abbreviations, and never breaks inside a quotation that does not close.
-_CLINICAL_END = re.compile(
-    r"(?:/\w+|\d ?(?:min|in|ft|sec|[a-zA-Z])|\b(?:ill|mass|miss|no|pH|(?i:vitamin|hepatitis|type|group|class) [A-Z]))"
-    r"\. +(?=[A-Z])"
-)
-_PLAIN_END = re.compile(r"(?<=[a-z]{4}[.?!]) +(?=[A-Z][a-z]* )")
+_STOP = re.compile(rf"[.?!][\"”’')]*[{BLANK}]+(?=[\"“(]?(?:[A-Z\d]|[a-z][A-Z]))|(?<=[a-z]{{2}})\.(?=[A-Z][a-z]+ )")
+_NEVER_LAST = re.compile(r"\b(?:Dr|Mrs?|Ms|St|Prof|vs|e\.g|i\.e|cf|U\.S|approx|Figs?)$")
+_BEFORE_A_NUMBER = re.compile(r"(?:\b(?:No|Nos|ca|wt|ht|temp|max|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|\.\w|\d ft)$", re.I)
+_ENCLOSED = re.compile(r"“[^“”]{1,600}”|(?<![\w\"])\"(?=\w)[^\"]{1,600}(?<![\s\d])\"|\([^()]{1,300}\)")
 
 
 class TooLongError(ValueError):
@@ -63,10 +59,9 @@ def trimmed(text: str, start: int, end: int) -> Span | None:
 
 def _signs(text: str, sentences: Sequence[Span]) -> Iterator[Sign]:
     for start, end in sentences:
-        shouted = text[start:end].isupper() or _mostly_upper(text[start:end])
         for match in _SIGN.finditer(text, start, end):
             mark, word = match["mark"], match["word"]
-            if word == "OR" and not shouted:  # the operating room, or an odds ratio
+            if word == "OR" and not _mostly_upper(text[start:end]):  # the operating room, or an odds ratio
                 if mark:
                     yield Sign(match.start(), match.start() + 1, "comma" if mark == "," else "semicolon")
             elif word:
@@ -77,33 +72,26 @@ def _signs(text: str, sentences: Sequence[Span]) -> Iterator[Sign]:
 
 def _mostly_upper(sentence: str) -> bool:
     """Upper case but for a heading or a unit, as in ``Lungs: NO RALES OR RHONCHI``."""
-    return "OR" in sentence and sum(map(str.isupper, sentence)) > 2 * sum(map(str.islower, sentence))
+    return sum(map(str.isupper, sentence)) > 2 * sum(map(str.islower, sentence))
 
 
 def _sentences(text: str) -> Iterator[Span]:
-    flat = _INCHES.sub("′", text.translate(_AS_SPACES))
     for start, end in _blocks(text):
-        block = flat[start:end]
-        cuts = {found["start_index"] for found in sentencex.get_sentence_boundaries("en", block)[1:]}
-        cuts.update(match.end() for match in _CLINICAL_END.finditer(block))
-        cuts.update(match.end() for match in _PLAIN_END.finditer(block) if _unclosed_quote(block, match.start()))
-        kept = sorted(cut for cut in cuts if _is_break(block, cut))
-        for a, b in pairwise([0, *kept, len(block)]):
-            if span := trimmed(text, start + a, start + b):
+        for a, b in pairwise([start, *_breaks(text, start, end), end]):
+            if span := trimmed(text, a, b):
                 yield span
 
 
-def _unclosed_quote(block: str, at: int) -> bool:
-    """Whether a stray quotation mark earlier in the block may have hidden this break."""
-    window = block[max(0, at - MAX_SENTENCE) : at + MAX_SENTENCE]
-    return window.count('"') % 2 == 1 or window.count("“") != window.count("”")
-
-
-def _is_break(block: str, cut: int) -> bool:
-    before, after = block[max(0, cut - 12) : cut].rstrip(), block[cut : cut + 12].lstrip()
-    if not after or after[0] in ",;)" or (cut < 8 and _BULLET.fullmatch(block[:cut])):
-        return False
-    return not (_NOT_AN_END.search(before) and not after[0].isupper())
+def _breaks(text: str, start: int, end: int) -> Iterator[int]:
+    """Where sentences start within a block. A matched quotation or bracket is never cut."""
+    bullet = _BULLET.match(text, start, end)
+    enclosed = {at for m in _ENCLOSED.finditer(text, start, end) for at in range(m.start() + 1, m.end())}
+    for stop in _STOP.finditer(text, bullet.end() if bullet else start, end):
+        before = text[max(start, stop.start() - 8) : stop.start()]
+        if stop.end() in enclosed or _NEVER_LAST.search(before):
+            continue
+        if not (text[stop.end()].isdigit() and _BEFORE_A_NUMBER.search(before)):
+            yield stop.end()
 
 
 def _blocks(text: str) -> Iterator[Span]:
@@ -140,10 +128,10 @@ def _is_wrap(before: str, after: str, width: int, prose_ahead: bool) -> bool:
         return False
     if _UNFINISHED.search(before[-20:]) or _CONTINUES.match(after):
         return not _HEADING.match(after)
-    if _HEADING.match(after) or (_CLOSED.search(before[-20:]) and not after.lstrip()[0].islower()):
+    if _HEADING.match(after) or not prose_ahead:
         return False
     first_word = after.split()[0]
     full = len(before) + 1 + len(first_word) > width * (1 - _WRAP_SLACK) and width >= _NARROWEST_WRAP
     if _CLOSED.search(before[-20:]):
-        return full and prose_ahead and not before.rstrip().endswith(":")
-    return prose_ahead and (full or (first_word.isalpha() and first_word.islower()))
+        return full and first_word.islower()
+    return full or (first_word.isalpha() and first_word.islower())
