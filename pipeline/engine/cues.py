@@ -35,7 +35,8 @@ _BEFORE: dict[str, str] = {
         rf"{_CANNOT}|no|not|n't|never|neither|nor|none of|without|w/o|den(?:y|ies|ied|ying)|denial of|absent"
         "|(?:absence|lack|free|devoid|clear|resolution) of|free from|lacks?|lacked|lacking|spares|sparing"
         "|negative(?: for)?|neg(?: for)?"
-        r"|(?:unremarkable|nonsignificant) for|(?:unable|inability|fails?|failed|failure) to|rules out|ruled out|\( [-−] \)"
+        r"|(?:unremarkable|nonsignificant) for|(?:unable|inability|fails?|failed|failure) to"
+        r"|rules out|ruled out|\( [-−] \)"
     ),
 }
 # Cues that follow what they cover, as its predicate.

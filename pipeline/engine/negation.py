@@ -65,22 +65,23 @@ class Scope:
         With ``whole_clause``, a cue also covers the circumstances of what it denies (``no pain with flexion``),
         which matters to logic though it does not make them absent.
         """
-        first = self._index(span[0])
+        first = self.index(span[0])
         earlier = [cue for cue in self.cues if cue.stop <= first]
         if not earlier:
             return None
-        reading = self._reading(span)
+        reading = self.reading(span)
         covering = [cue for cue in earlier if self._reaches(cue, first, reading, whole_clause)]
         return max(covering, key=lambda cue: (cue.polarity == "absent", cue.first), default=None)
 
-    def _index(self, offset: int) -> int:
+    def index(self, offset: int) -> int:
+        """The number of the first token that starts at or after the offset."""
         return bisect_left(self._starts, offset)
 
-    def _reading(self, span: Span) -> list[int]:
+    def reading(self, span: Span) -> list[int]:
         """The numbers of the tokens that bear on the span."""
         hidden: set[int] = set()
         for start, end in self._beside(span):
-            hidden.update(range(self._index(start), self._index(end)))
+            hidden.update(range(self.index(start), self.index(end)))
         return [n for n in range(len(self.tokens)) if n not in hidden]
 
     def _beside(self, span: Span) -> Iterator[Span]:
@@ -148,12 +149,12 @@ class Scope:
             return False
         if RELATIVES.intersection(self.words[max(0, cue.first - 3) : cue.first]):
             return True
-        return aside.kind != "SMN" and self.words[self._index(aside.span[0])] not in _CONTINUES_LIST
+        return aside.kind != "SMN" and self.words[self.index(aside.span[0])] not in _CONTINUES_LIST
 
     def _polarity_after(self, span: Span) -> Polarity | None:
         """What the predicate says, where the span is its subject: ``edema of the legs is absent``."""
-        first, stop = self._index(span[0]), self._index(span[1])
-        reading = self._reading(span)
+        first, stop = self.index(span[0]), self.index(span[1])
+        reading = self.reading(span)
         after = [self.words[n] for n in reading if n >= stop]
         is_subject = _is_subject([self.words[n] for n in reading if n < first])
         depth = 0

@@ -1,0 +1,147 @@
+"""The small words in front of a conjoin: which carry over to it, which go, and which change."""
+
+from pipeline.engine.english import ARTICLES, DETERMINERS, POSSESSIVES, PREPOSITIONS, PRONOUNS, words
+from pipeline.engine.rewriting.anatomy import OF_A_PERSON, PAIRED
+from pipeline.engine.rewriting.classes import NOUNS, SHARING_NOUNS
+from pipeline.engine.rewriting.draft import Draft, LeaveWhole, inserted, word_at
+from pipeline.engine.rewriting.forms import article_for, is_plural, singular
+from pipeline.engine.rewriting.phrases import head_of, is_nominal, is_plural_phrase, nominal_start
+from pipeline.engine.rewriting.site import Site
+
+_UNCOUNTED = words(
+    "nausea vomiting diarrhea fatigue malaise dyspnea edema erythema anorexia constipation shortness weakness"
+    " tenderness numbness dizziness lightheadedness wheezing sweating bleeding jaundice pallor dysuria hemoptysis"
+    " confusion lethargy congestion hypertension tachycardia difficulty"
+)
+
+
+def drop_correlatives(site: Site) -> None:
+    """``both``, ``either`` and ``not only`` announce a second conjoin that is no longer there."""
+    before, conjunction = site.before, site.coordination.conjunction
+    n = len(before)
+    while n and n > len(before) - 4 and before[n - 1].word not in ("both", "either", "only"):
+        if not (is_nominal(before[n - 1]) or before[n - 1].word in PREPOSITIONS):
+            break
+        n -= 1
+    word = word_at(before[:n], -1)
+    if (word == "both" and conjunction == "and" and _announces(site, before[n:])) or (word, conjunction) == (
+        "either",
+        "or",
+    ):
+        site.before = before[: n - 1] + before[n:]
+    elif conjunction == "but":
+        _drop_not_only(site)
+    if (
+        site.n
+        and word_at(site.before, -1) == word_at(site.conjoin, 0)
+        and site.conjoin[0].word in PREPOSITIONS | {"that"}
+    ):
+        site.conjoin = site.conjoin[1:] or site.conjoin
+
+
+def _announces(site: Site, between: Draft) -> bool:
+    """Whether ``both`` goes with ``and``, and is not the determiner of ``both hands``."""
+    if any(is_plural(piece) for piece in between):
+        return False
+    if between and between[0].word in DETERMINERS | PREPOSITIONS:
+        return True
+    heads = [conjoin[head] for conjoin in site.conjoins if (head := head_of(conjoin)) is not None]
+    pairs = [is_plural(head) and singular(head).word in PAIRED for head in heads]
+    if site.kind in NOUNS and pairs and pairs[0] and site.conjoins[0][0].word not in DETERMINERS:
+        return len(pairs) <= site.n or not pairs[site.n] or site.conjoin[0].word in DETERMINERS
+    return True
+
+
+def _drop_not_only(site: Site) -> None:
+    def without(draft: Draft) -> Draft:
+        at = next((n for n in range(len(draft) - 1) if (draft[n].word, draft[n + 1].word) == ("not", "only")), None)
+        return draft if at is None else draft[:at] + draft[at + 2 :]
+
+    first = site.conjoins[0]
+    if without(site.before) is site.before and without(first) is first:
+        return
+    if site.kind == "CCV":
+        raise LeaveWhole("“Not only” ties the two clauses together.")
+    site.before = without(site.before)
+    site.conjoin = (site.conjoin[site.conjoin[0].word == "also" :] if site.n else without(site.conjoin)) or site.conjoin
+
+
+def share_determiner(site: Site) -> None:
+    if not site.n:
+        return
+    if site.kind in ("CCV", "CMV5"):
+        _share_possessive(site)
+    elif site.kind in NOUNS | {"CMM1", "CMM2"}:
+        _drop_unshared(site)
+
+
+def _share_possessive(site: Site) -> None:
+    """``His pulse is 80 and respirations are 14``: the respirations are his too."""
+    head = head_of(site.conjoin)
+    if head is None or word_at(site.before, -1) in POSSESSIVES | {"'s"}:
+        return
+    subject = site.conjoin[: head + 1]
+    if any(piece.word in DETERMINERS | PRONOUNS | {"'s"} or piece.tag in ("CD", "RB") for piece in subject):
+        return
+    if singular(subject[-1]).word not in OF_A_PERSON:
+        return
+    for earlier in site.earlier:
+        if owner := _owner(earlier):
+            if site.conjoin[0].text.istitle() and site.conjoin[0].tag != "NNP" and len(site.conjoin[0].text) > 3:
+                return  # a capital starts a statement of its own
+            site.conjoin = inserted(site.conjoin, 0, owner)
+            return
+        if earlier[0].word in DETERMINERS | PRONOUNS:
+            return
+
+
+def _owner(clause: Draft) -> Draft:
+    """The ``his`` or ``the patient's`` that opens a clause about a body part or measure."""
+    stop = 1 if clause[0].word in POSSESSIVES else 3 if word_at(clause, 2) == "'s" else 0
+    if word_at(clause, 2) == "'s":
+        stop = 3
+    head = head_of(clause, stop) if stop else None
+    return clause[:stop] if head is not None and singular(clause[head]).word in OF_A_PERSON else []
+
+
+def _drop_unshared(site: Site) -> None:
+    """In ``a [fever], [cough], and [the rash]``, the last conjoin has no use for what the others share."""
+    kinds, own = site.coordination.kinds, site.conjoin[0].word
+    start = nominal_start(site.before)
+    shared = word_at(site.before, start)
+    has_own = own in DETERMINERS
+    left_off = kinds[0] in SHARING_NOUNS and any(kind == "CMN1" for kind in kinds[: site.n])
+    if shared in ("no", "any"):
+        if own in ("no", shared) or (has_own and shared == "any"):
+            site.before = site.before[:start]
+        elif own == "any":
+            site.conjoin = site.conjoin[1:] or site.conjoin
+        elif has_own:
+            raise LeaveWhole("It is not clear which conjoins the “no” before them covers.")
+    elif (
+        (has_own or left_off)
+        and shared in DETERMINERS
+        and not (shared == "her" and start == len(site.before) - 1 and not left_off and kinds[0] == "CMN1")
+    ):
+        site.before = site.before[:start]
+    elif has_own and kinds[0] in SHARING_NOUNS:
+        while site.before and site.before[-1].tag.startswith("JJ"):
+            site.before = site.before[:-1]
+
+
+def mend_article(site: Site) -> None:
+    """Choose between ``a`` and ``an``, and drop either before a plural or a noun that is not counted."""
+    start = nominal_start(site.before)
+    if not site.n or word_at(site.before, start) not in ARTICLES - {"the"}:
+        return
+    if start and site.before[start].text == "A" and site.before[start - 1].text[0].islower():
+        return  # "hepatitis A"
+    head = head_of(site.conjoin)
+    uncounted = head is not None and site.conjoin[head].word in _UNCOUNTED
+    continues = bool(site.after) and site.after[0].tag.startswith("NN")
+    if site.kind in NOUNS and not continues and (uncounted or is_plural_phrase(site.conjoin)):
+        if word_at(site.before, start + 1) != "few":
+            site.before = site.before[:start] + site.before[start + 1 :]
+    elif start == len(site.before) - 1:
+        first = next((piece for piece in site.conjoin if piece.is_word), site.conjoin[0])
+        site.before = [*site.before[:-1], site.before[-1].spelt(article_for(first.text))]
