@@ -9,7 +9,8 @@ from vignettes.document import Document, Sign, Span
 from vignettes.segment import TooLongError, segment, trimmed
 
 MAX_ID = 200
-SPLITS = ("train", "dev", "test")
+SPLITS = ("train", "test")
+_HELD_OUT = ("dev", "validation")  # other names for texts that must not be trained on
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
@@ -40,9 +41,10 @@ def text_document(text: object, id: object = None, split: object = None) -> Docu
         document = segment(text, name)
     except TooLongError as fault:
         raise BadInputError(str(fault)) from None
-    document.split = str(split or "").strip().lower() or None
+    given = str(split or "").strip().lower()
+    document.split = "test" if given in _HELD_OUT else given or None
     if document.split not in (None, *SPLITS):
-        raise BadInputError(f"the split is “{document.split[:20]}”; use {', '.join(SPLITS)} or none")
+        raise BadInputError(f"the split is “{given[:20]}”; use {', '.join(SPLITS)} or none")
     return document
 
 

@@ -40,8 +40,8 @@ class VignetteQuerySet(models.QuerySet["Vignette"]):
 
     def trainable(self) -> "VignetteQuerySet":
         """A text that is held out in any corpus is trained and tuned on in none."""
-        twins = Vignette.objects.filter(digest=OuterRef("digest")).exclude(split="train")
-        return self.filter(~Exists(twins), split="train")
+        twins = Vignette.objects.held_out().filter(digest=OuterRef("digest"))
+        return self.filter(~Exists(twins))
 
     def revise(self) -> None:
         """Note that what is known of these vignettes is changing, and lock them until the transaction ends."""

@@ -1,0 +1,65 @@
+"""What counts as gold: a reviewer's decision, or else the unanimous label of enough annotators."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.models import Label, SignClass, Standing, Status
+from annotation.models.labels import CONJOIN_FIELDS, columns_of, spans_of
+from vignettes.batches import chunks
+from vignettes.document import Span
+from vignettes.models import Sign, Vignette
+
+
+class Vote(NamedTuple):
+    decisive: bool
+    sign_class: str
+    conjoins: tuple[Span | None, ...]
+
+
+def standing_of(sign_id: int, votes: Sequence[Vote], wanted: int) -> Standing:
+    """Class and conjoins are decided apart: a decision without conjoins keeps those that its voters agree on."""
+    decision = next((vote for vote in votes if vote.decisive), None)
+    if decision:
+        gold, status = decision.sign_class, Status.DECIDED
+    elif len({vote.sign_class for vote in votes}) > 1:
+        return Standing(sign_id=sign_id, status=Status.CONFLICT)
+    elif len(votes) < wanted:
+        return Standing(sign_id=sign_id, status=Status.OPEN)
+    else:
+        gold, status = votes[0].sign_class, Status.AGREED
+    backers = [decision] if decision and any(decision.conjoins) else [v for v in votes if v.sign_class == gold]
+    sides = [{vote.conjoins[side] for vote in backers} - {None} for side in (0, 1)]
+    left, right = (next(iter(spans)) if len(spans) == 1 else None for spans in sides)
+    disputed = not decision and any(len(spans) > 1 for spans in sides)
+    return Standing(sign_id=sign_id, status=status, gold_id=gold, conjoins_disputed=disputed, **columns_of(left, right))
+
+
+def settle(sign_ids: Sequence[int], names: dict[str, str]) -> None:
+    """Bring these signs' standings into line with their labels. Call it with their vignettes locked."""
+    votes, wanted = defaultdict(list), {}
+    rows = Label.objects.current().filter(sign__in=sign_ids)
+    for sign, needs, decisive, name, *spans in rows.values_list(
+        "sign", "sign__vignette__wanted", "decisive", "sign_class", *CONJOIN_FIELDS
+    ):
+        votes[sign].append(Vote(decisive, names[name], spans_of(*spans)))
+        wanted[sign] = needs
+    Standing.objects.filter(sign__in=[sign for sign in sign_ids if sign not in votes]).delete()
+    Standing.objects.bulk_create(
+        [standing_of(sign, votes[sign], wanted[sign]) for sign in votes],
+        update_conflicts=True,
+        unique_fields=["sign"],
+        update_fields=["status", "gold", "conjoins_disputed", *CONJOIN_FIELDS],
+    )
+
+
+def resettle(signs: QuerySet[Sign]) -> None:
+    """Settle again after a change to what gold depends on besides labels: a merge, or the overlap."""
+    names = SignClass.objects.current_names()
+    for part in chunks(list(signs.order_by("pk").values_list("pk", flat=True).distinct()), 1000):
+        with transaction.atomic():
+            Vignette.objects.filter(pk__in=Sign.objects.filter(pk__in=part).values("vignette")).revise()
+            settle(part, names)

@@ -1,0 +1,19 @@
+from annotation.models.classes import SignClass
+from annotation.models.labels import Batch, FindingKey, Label, Origin, Standing, Status, Suggestion
+from annotation.models.team import Annotator, Assignment, Flag, Membership, Role
+
+__all__ = [
+    "Annotator",
+    "Assignment",
+    "Batch",
+    "FindingKey",
+    "Flag",
+    "Label",
+    "Membership",
+    "Origin",
+    "Role",
+    "SignClass",
+    "Standing",
+    "Status",
+    "Suggestion",
+]

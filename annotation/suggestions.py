@@ -1,0 +1,35 @@
+"""Storing a model's labels where the workbench finds them."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from annotation.models import Suggestion
+from annotation.models.labels import CONJOIN_FIELDS, columns_of
+from vignettes.document import Document
+from vignettes.models import Sign, Vignette
+
+
+def sign_ids(vignettes: Sequence[Vignette]) -> dict[tuple[int, int], int]:
+    """Each sign's key, by its vignette's key and its start."""
+    rows = Sign.objects.filter(vignette__in=vignettes).values_list("vignette", "start", "pk")
+    return {(vignette, start): pk for vignette, start, pk in rows}
+
+
+def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document]) -> None:
+    ids = sign_ids(vignettes)
+    rows = [
+        Suggestion(
+            sign_id=ids[vignette.pk, sign.start],
+            model=(document.model or "")[:100],
+            label=sign.label,
+            confidence=sign.confidence or 0.0,
+            ranking=[(name, round(p, 4)) for name, p in sign.ranking or [(sign.label, sign.confidence or 0.0)]],
+            neighbours=[astuple(neighbour) for neighbour in sign.neighbours],
+            **columns_of(sign.left, sign.right),
+        )
+        for vignette, document in zip(vignettes, analysed, strict=True)
+        for sign in document.signs
+        if sign.label
+    ]
+    changing = ["model", "label", "confidence", "ranking", "neighbours", *CONJOIN_FIELDS]
+    Suggestion.objects.bulk_create(rows, update_conflicts=True, unique_fields=["sign"], update_fields=changing)

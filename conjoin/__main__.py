@@ -1,0 +1,3 @@
+from conjoin.cli import main
+
+main()

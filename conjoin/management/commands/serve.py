@@ -1,0 +1,43 @@
+import signal
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from waitress import create_server
+
+from conjoin import first_run
+from conjoin.supervisor import worker_running
+from conjoin.wsgi import application
+from vignettes.commands import ConjoinCommand
+
+THREADS = 8
+MAX_REQUEST = 512 * 2**20
+
+
+class Command(ConjoinCommand):
+    help = "Run the web server and a worker."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-worker", action="store_true", help="Leave jobs to `conjoin worker`.")
+
+    def handle(self, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        settings.ALLOWED_HOSTS.append(host)
+        try:
+            server = create_server(
+                application, host=host, port=port, threads=THREADS, max_request_body_size=MAX_REQUEST
+            )
+        except (OSError, ValueError) as fault:
+            raise CommandError(f"cannot listen on {host}:{port} ({fault}); try another --host or --port") from None
+        address = settings.SITE_URL or f"http://{host}:{port}"
+        self.stdout.write(f"Conjoin is at {address}/, with its data in {settings.HOME}")
+        if first_run.needs_admin():
+            first_run.furnish()
+            self.stdout.write(f"Create the admin account with this one-time link:\n{address}{first_run.setup_path()}")
+        self.stdout.flush()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        with worker_running(enabled=not no_worker):
+            server.run()

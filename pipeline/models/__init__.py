@@ -1,0 +1,5 @@
+from pipeline.models.analyses import Analysis, Computed, Template
+from pipeline.models.jobs import Job, Worker
+from pipeline.models.versions import Gazetteer, ModelVersion, Promotion
+
+__all__ = ["Analysis", "Computed", "Gazetteer", "Job", "ModelVersion", "Promotion", "Template", "Worker"]

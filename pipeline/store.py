@@ -1,0 +1,28 @@
+"""The engine's store, kept in the database so that every server and worker shares it."""
+
+from collections.abc import Mapping, Sequence
+
+from pipeline.engine.store import Key
+from pipeline.models import Computed
+from vignettes.batches import chunks
+from vignettes.models import Vignette
+
+
+class DatabaseStore:
+    def get_many(self, keys: Sequence[Key]) -> Mapping[Key, bytes]:
+        found = {}
+        for part in chunks(keys):
+            rows = Computed.objects.filter(digest__in={key[0] for key in part}, kind__in={key[1] for key in part})
+            found |= {
+                (digest, kind): bytes(value) for digest, kind, value in rows.values_list("digest", "kind", "value")
+            }
+        return found
+
+    def put_many(self, values: Mapping[Key, bytes]) -> None:
+        """Only for texts that the site holds, so that a job cannot bring back what was purged under it."""
+        held = set(Vignette.objects.filter(digest__in={key[0] for key in values}).values_list("digest", flat=True))
+        rows = [Computed(digest=key[0], kind=key[1], value=value) for key, value in values.items() if key[0] in held]
+        Computed.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+STORE = DatabaseStore()
