@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -30,6 +31,9 @@ class Worker(models.Model):
 class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> "JobQuerySet":
         return self.filter(state__in=["queued", "running"])
+
+    def visible_to(self, user: User) -> "JobQuerySet":
+        return self if user.is_superuser else self.filter(user=user)
 
 
 class Job(models.Model):
