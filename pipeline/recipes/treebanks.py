@@ -73,6 +73,11 @@ def ewt(folder: Path, splits: Sequence[str] = ("train", "dev", "test")) -> Itera
                 yield from respaced(Tree("ROOT", [Tree(word["xpos"] or "SYM", word=word["form"]) for word in words]))
 
 
+def tagged(treebanks: Path) -> list[Parsed]:
+    """All that may be trained on, from the folder that holds the three treebanks, but for EWT's test files."""
+    return [*craft(treebanks / "craft"), *genia(treebanks / "genia"), *ewt(treebanks / "ud-ewt", ("train", "dev"))]
+
+
 def respaced(tree: Tree) -> Iterator[Parsed]:
     """The tree's sentence, spaced as prose and cut into our tokens; nothing if it has no words."""
     _tidy(tree)
@@ -90,7 +95,11 @@ def _genia_node(element: ElementTree.Element) -> Tree:
     label = element.get("cat", "X")
     if element.tag == "tok":
         return Tree(_GENIA_TAGS.get(label, label), word="".join(element.itertext()).strip())
-    return Tree(label, [_genia_node(child) for child in element])
+    node = Tree(label, [_genia_node(child) for child in element])
+    for child in node.children:
+        if child.label == "TO" and label != "VP":  # the other two treebanks tag the preposition "to" as any other
+            child.label = "IN"
+    return node
 
 
 def _tidy(tree: Tree) -> None:
