@@ -38,7 +38,8 @@ _LABORATORY = _any(
     r"laborator labs?\b serum urinalysis dipstick cultures?\b smear hemoglobin hematocrit leukocyte platelet"
     r" creatinine bilirubin glucose antibod assay stain serolog (?:blood|urine|stool)_(?:test|work|stud|count|gas)"
     r" cbc\b wbcs?\b csf\b cerebrospinal analysis electrolyte pregnancy_test lumbar_puncture testing"
-    r" microscop pcr\b ph\b toxicolog screen(?:ing)?\b occult_blood arthrocentesis (?:blood|urine|stool)_(?:sample|coll)"
+    r" microscop pcr\b ph\b toxicolog screen(?:ing)?\b occult_blood arthrocentesis"
+    r" (?:blood|urine|stool)_(?:sample|collection)"
 )
 _UNIT = re.compile(r"[mµμnpk]?g/[dm]?l\b|meq|mmol|\bi?u/m?l\b|/mm\^?[3³]|/[µμu]l\b|/hpf|[µμ]m3")
 _PAST = _any(
