@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pipeline.engine.english import phrases
 from vignettes.document import Polarity
 
 _SEEN = (
@@ -56,7 +57,7 @@ _POLARITIES: dict[str, Polarity] = {"doubt": "uncertain", "denial": "absent"}
 
 
 def _compiled(patterns: dict[str, str]) -> re.Pattern[str]:
-    return re.compile("(?<![^ ])(?:" + "|".join(f"(?P<{k}>{p})" for k, p in patterns.items()) + ")(?![^ ])")
+    return phrases("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items()))
 
 
 _BEFORE_PATTERN, _AFTER_PATTERN = _compiled(_BEFORE), _compiled(_AFTER)

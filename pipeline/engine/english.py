@@ -1,10 +1,17 @@
 """Closed lists of English words. Rules lean on these before tags, since a small tagger sometimes errs."""
 
+import re
+
 from vignettes.document import Token
 
 
 def words(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
+
+
+def phrases(pattern: str) -> re.Pattern[str]:
+    """A pattern that matches whole words in a line of plain words joined by spaces."""
+    return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
 
 
 def plain(text: str) -> str:

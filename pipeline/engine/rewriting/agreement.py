@@ -1,6 +1,16 @@
 """Number after a split: of a head that the conjoins shared, and of the verb."""
 
-from pipeline.engine.english import BE, CONJUNCTIONS, PREPOSITIONS, PRONOUNS, RELATIVES, SUBORDINATORS, VERBS, words
+from pipeline.engine.english import (
+    BE,
+    CONJUNCTIONS,
+    HAVE,
+    POSSESSIVES,
+    PRONOUNS,
+    RELATIVES,
+    SUBORDINATORS,
+    VERBS,
+    words,
+)
 from pipeline.engine.rewriting.anatomy import NAMED_SINGLY, PAIRED
 from pipeline.engine.rewriting.classes import MODIFIERS, NOUNS
 from pipeline.engine.rewriting.draft import Draft, LeaveWhole, past_adverbs, unbracketed, word_at
@@ -9,17 +19,24 @@ from pipeline.engine.rewriting.phrases import head_of, is_nominal, is_plural_phr
 from pipeline.engine.rewriting.site import Site
 
 _SIDES = words("left right")
+_BOTH_SIDES = words("both bilateral bilaterally")
 _STARTS_CLAUSE = SUBORDINATORS | CONJUNCTIONS | words("that , ; : since so")
 _FLOATING = words("both all each")
+_NUMBERED = words("leads nerves days weeks chromosomes factors vitamins types levels segments ribs ages digits exons")
+_BEFORE_SUBJECT = words("on upon at in after during")
 _THEY = words("they them their themselves")
 
 
 def mend_agreement(site: Site) -> None:
-    if site.kind in MODIFIERS | {"CLQ"} or (site.kind in NOUNS and _mend_numbered_head(site)):
-        if _mend_numbered_head(site) or _mend_shared_head(site):
-            _agree(site, many=False)
-    elif site.kind in NOUNS and not (site.after and site.after[0].tag == "NNS" and not site.after[0].is_finite):
+    after = site.after
+    has_head_after = bool(after) and is_nominal(after[0]) and not is_plural_verb(after[0])
+    if site.kind in NOUNS | MODIFIERS | {"CLQ"} and _mend_numbered_head(site):
+        _agree(site, many=False)
+    elif site.kind in NOUNS and not (has_head_after and after[0].tag == "NNS"):
         _agree(site, is_plural_phrase(site.conjoin))
+    elif has_head_after and (site.kind in NOUNS | MODIFIERS | {"CLQ"} or after[0].tag.startswith("NN")):
+        _mend_shared_head(site)
+        _agree(site, is_plural_phrase(site.after), shared_head=True)
 
 
 def _mend_numbered_head(site: Site) -> bool:
@@ -31,37 +48,32 @@ def _mend_numbered_head(site: Site) -> bool:
     return True
 
 
-_NUMBERED = words("leads nerves days weeks chromosomes factors vitamins types levels segments ribs ages digits exons")
-
-
-def _mend_shared_head(site: Site) -> bool:
-    """Make the head singular where each conjoin picks out one thing, and say whether that was so."""
-    n = head_of(site.after) if site.after and is_nominal(site.after[0]) else None
+def _mend_shared_head(site: Site) -> None:
+    """Make the head singular where each conjoin picks out one thing, as in ``the left and right kidneys``."""
+    n = head_of(site.after)
     if n is None or not is_plural(site.after[n]):
-        return False
+        return
     head, own = singular(site.after[n]), [piece.word for piece in site.conjoin]
-    start = nominal_start(site.before)
-    shared = [piece.word for piece in site.before[start:] + site.after[:n]]
-    if {"both", "bilateral", "bilaterally"}.intersection(shared + [piece.word for piece in site.after[n:]]):
-        return False
-    definite = shared[:1] in (["the"], ["his"], ["her"]) or own[0] in ("the", "his", "her")
-    if not (
-        (_SIDES.intersection(own + shared) and head.word in PAIRED and "and" not in own)
-        or (definite and (is_ordinal(own[-1]) or head.word in NAMED_SINGLY))
-        or (site.kind == "CLQ" and value_of(own[-1]) == 1)
-    ):
-        return False
-    site.after = [*site.after[:n], head, *site.after[n + 1 :]]
-    return True
+    shared = [piece.word for piece in site.before[nominal_start(site.before) :] + site.after[:n]]
+    if "and" in own or _BOTH_SIDES.intersection(shared + [piece.word for piece in site.after[n:]]):
+        return
+    one_side = _SIDES.intersection(own + shared) and head.word in PAIRED
+    definite = (shared + own)[0] in POSSESSIVES | {"the"}
+    one_of_a_kind = definite and (is_ordinal(own[-1]) or head.word in NAMED_SINGLY)
+    if one_side or one_of_a_kind or (site.kind == "CLQ" and value_of(own[-1]) == 1):
+        site.after = [*site.after[:n], head, *site.after[n + 1 :]]
 
 
-def _agree(site: Site, many: bool) -> None:
-    start = nominal_start(site.before)
-    lead = site.before[:start]
+def _agree(site: Site, many: bool, shared_head: bool = False) -> None:
+    """Mend the verbs whose subject the conjoin is, or is a modifier of."""
+    lead = site.before[: nominal_start(site.before)]
     if (verb := _existential(lead)) is not None:
         site.before = [*lead[:verb], agreeing(lead[verb], many), *site.before[verb + 1 :]]
+    elif shared_head and many:
+        return
     elif (verb := _predicate(lead, site.after)) is not None:
-        _check_predicate(site.after, verb)
+        if not shared_head:
+            _check_predicate(site.after, verb)
         site.after = _without_floating(_agreeing_from(site.after, verb, many), verb)
         return
     if not many and (verb := _relative_verb(lead, site.after)) is not None:
@@ -70,40 +82,40 @@ def _agree(site: Site, many: bool) -> None:
 
 def _existential(lead: Draft) -> int | None:
     """The verb of a ``there is`` or ``there have been`` that these words end with."""
-    n = len(lead)
-    while n and (
-        lead[n - 1].word in BE or lead[n - 1].word in VERBS or lead[n - 1].is_adverb or lead[n - 1].word == "to"
-    ):
-        if lead[n - 1].word == "there":
+    for n in range(len(lead) - 1, -1, -1):
+        if lead[n].word == "there":
+            verb = past_adverbs(lead, n + 1)
+            return verb if verb < len(lead) else None
+        if not (lead[n].word in BE | VERBS | {"to"} or lead[n].is_adverb):
             break
-        n -= 1
-    verb = past_adverbs(lead, n)
-    return verb if word_at(lead[:n], -1) == "there" and verb < len(lead) else None
+    return None
 
 
 def _predicate(lead: Draft, after: Draft) -> int | None:
     """The verb in ``after`` of which the conjoin is the subject, given the words that lead up to it."""
-    opens = not any(piece.is_word for piece in lead) or lead[-1].word in _STARTS_CLAUSE
-    n = past_adverbs(after, word_at(after, 0) in _FLOATING)
-    if not opens:
-        # Directly before a plural verb, it is still the subject after "she says" or "on examination".
-        governed = lead[-1].word in PREPOSITIONS and not (len(lead) == 1 or lead[-2].word in _STARTS_CLAUSE)
-        reported = lead[-1].is_finite and not any(piece.word in RELATIVES for piece in lead[-4:])
-        direct = n < len(after) and is_plural_verb(after[n])
-        return n if direct and not governed and (reported or lead[-1].word in PREPOSITIONS) else None
+    if any(piece.is_word for piece in lead) and lead[-1].word not in _STARTS_CLAUSE:
+        n = past_adverbs(after, word_at(after, 0) in _FLOATING)
+        return n if n < len(after) and is_plural_verb(after[n]) and _may_precede_subject(lead) else None
     embedded = False
     for n, piece in unbracketed(after):
+        is_verb = piece.word in VERBS or piece.tag == "VBZ" or is_plural_verb(piece)
         if piece.word in (";", ":"):
             break
         if piece.word in RELATIVES or piece.word in PRONOUNS:
             embedded = True
-        elif (piece.word in VERBS or piece.tag in ("VBP", "VBZ") or is_plural_verb(piece)) and word_at(
-            after[:n], -1
-        ) != "to":
+        elif is_verb and not (n and after[n - 1].word == "to"):
             if not embedded:
                 return n
             embedded = False
     return None
+
+
+def _may_precede_subject(lead: Draft) -> bool:
+    """``She says``, ``at which time``, or ``On examination`` with no comma after it."""
+    if lead[-1].word in _BEFORE_SUBJECT:
+        return len(lead) == 1 or lead[-2].word in CONJUNCTIONS
+    reports = lead[-1].is_finite and not any(piece.word in RELATIVES for piece in lead[-4:])
+    return reports or lead[-1].word in RELATIVES
 
 
 def _relative_verb(lead: Draft, after: Draft) -> int | None:
@@ -154,8 +166,7 @@ def _without_floating(after: Draft, verb: int) -> Draft:
             return False
         if n < verb:
             return n == verb - 1
-        return after[n - 1].word in BE | {"have", "has", "had"} and (
-            n + 1 == len(after) or not after[n + 1].tag.startswith("NN")
-        )
+        determines = n + 1 < len(after) and after[n + 1].tag.startswith("NN")
+        return after[n - 1].word in BE | HAVE and not determines
 
     return [piece for n, piece in enumerate(after) if n > verb + 2 or not floats(n)]

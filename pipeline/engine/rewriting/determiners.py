@@ -18,30 +18,28 @@ _UNCOUNTED = words(
 def drop_correlatives(site: Site) -> None:
     """``both``, ``either`` and ``not only`` announce a second conjoin that is no longer there."""
     before, conjunction = site.before, site.coordination.conjunction
-    n = len(before)
-    while n and n > len(before) - 4 and before[n - 1].word not in ("both", "either", "only"):
-        if not (is_nominal(before[n - 1]) or before[n - 1].word in PREPOSITIONS):
-            break
-        n -= 1
-    word = word_at(before[:n], -1)
-    if (word == "both" and conjunction == "and" and _announces(site, before[n:])) or (word, conjunction) == (
-        "either",
-        "or",
-    ):
-        site.before = before[: n - 1] + before[n:]
-    elif conjunction == "but":
+    if conjunction == "but":
         _drop_not_only(site)
-    if (
-        site.n
-        and word_at(site.before, -1) == word_at(site.conjoin, 0)
-        and site.conjoin[0].word in PREPOSITIONS | {"that"}
-    ):
-        site.conjoin = site.conjoin[1:] or site.conjoin
+        return
+    for n in range(len(before) - 1, max(-1, len(before) - 5), -1):
+        word = before[n].word
+        if (word, conjunction) == ("either", "or") or (word == "both" and _announces(site, before[n + 1 :])):
+            site.before = before[:n] + before[n + 1 :]
+            return
+        if not (is_nominal(before[n]) or word in PREPOSITIONS):
+            return
+
+
+def drop_repeated(site: Site) -> None:
+    """In ``says that [A] and [that B]``, the conjoin repeats the shared word before it."""
+    word = site.conjoin[0].word
+    if site.n and len(site.conjoin) > 1 and word == word_at(site.before, -1) and word in PREPOSITIONS | {"that"}:
+        site.conjoin = site.conjoin[1:]
 
 
 def _announces(site: Site, between: Draft) -> bool:
     """Whether ``both`` goes with ``and``, and is not the determiner of ``both hands``."""
-    if any(is_plural(piece) for piece in between):
+    if site.coordination.conjunction != "and" or any(is_plural(piece) for piece in between):
         return False
     if between and between[0].word in DETERMINERS | PREPOSITIONS:
         return True
@@ -97,9 +95,7 @@ def _share_possessive(site: Site) -> None:
 
 def _owner(clause: Draft) -> Draft:
     """The ``his`` or ``the patient's`` that opens a clause about a body part or measure."""
-    stop = 1 if clause[0].word in POSSESSIVES else 3 if word_at(clause, 2) == "'s" else 0
-    if word_at(clause, 2) == "'s":
-        stop = 3
+    stop = 3 if word_at(clause, 2) == "'s" else 1 if clause[0].word in POSSESSIVES else 0
     head = head_of(clause, stop) if stop else None
     return clause[:stop] if head is not None and singular(clause[head]).word in OF_A_PERSON else []
 
@@ -109,24 +105,27 @@ def _drop_unshared(site: Site) -> None:
     kinds, own = site.coordination.kinds, site.conjoin[0].word
     start = nominal_start(site.before)
     shared = word_at(site.before, start)
-    has_own = own in DETERMINERS
-    left_off = kinds[0] in SHARING_NOUNS and any(kind == "CMN1" for kind in kinds[: site.n])
     if shared in ("no", "any"):
-        if own in ("no", shared) or (has_own and shared == "any"):
+        _share_denial(site, start)
+    elif shared in DETERMINERS and (shared != "her" or kinds[0] in SHARING_NOUNS):  # "gave her [A] and [B]"
+        if own in DETERMINERS or (kinds[0] in SHARING_NOUNS and "CMN1" in kinds[: site.n]):
             site.before = site.before[:start]
-        elif own == "any":
-            site.conjoin = site.conjoin[1:] or site.conjoin
-        elif has_own:
-            raise LeaveWhole("It is not clear which conjoins the “no” before them covers.")
-    elif (
-        (has_own or left_off)
-        and shared in DETERMINERS
-        and not (shared == "her" and start == len(site.before) - 1 and not left_off and kinds[0] == "CMN1")
-    ):
-        site.before = site.before[:start]
-    elif has_own and kinds[0] in SHARING_NOUNS:
+    elif own in DETERMINERS and kinds[0] in SHARING_NOUNS:
         while site.before and site.before[-1].tag.startswith("JJ"):
             site.before = site.before[:-1]
+
+
+def _share_denial(site: Site, start: int) -> None:
+    """A shared ``no`` must reach every conjoin, so it is the conjoin's own determiner that gives way."""
+    own, shared = site.conjoin[0].word, site.before[start].word
+    if own not in DETERMINERS:
+        return
+    if own == "no" or shared == "any":
+        site.before = site.before[:start]
+    elif len(site.conjoin) > 1 and (own == "any" or (own in ARTICLES and site.coordination.conjunction == "or")):
+        site.before, site.conjoin = site.before[: start + 1], site.conjoin[1:]
+    else:
+        raise LeaveWhole("It is not clear which conjoins the “no” before them covers.")
 
 
 def mend_article(site: Site) -> None:

@@ -4,10 +4,11 @@ from math import prod
 
 from pipeline.engine.coordination import Coordination, Structure, within
 from pipeline.engine.rewriting.draft import Draft, LeaveWhole, draft_of
-from pipeline.engine.rewriting.meaning import Meaning, paired
+from pipeline.engine.rewriting.meaning import Meaning
 from pipeline.engine.rewriting.rewriter import MAX_SIMPLE, TOO_MANY, Policy, Split
 from pipeline.engine.rewriting.soundness import check_soundness
 from pipeline.engine.rewriting.splitting import sentences_for
+from pipeline.engine.rewriting.wholeness import may_pair_up
 from vignettes.document import Sign, Token
 
 _MOST_LISTS = 64  # coordinations weighed in one sentence, so that a runaway sentence stays quick
@@ -73,7 +74,7 @@ class FaithfulPlan:
     def _keep_paired(self, draft: Draft, meaning: Meaning) -> None:
         for first, second in self._meeting():
             same_part = self.structure.aside_at(first.span) == self.structure.aside_at(second.span)
-            if same_part and not meaning.is_denied(second) and paired(draft, first, second):
+            if same_part and not meaning.is_denied(second) and may_pair_up(draft, first, second):
                 for coordination in (first, second):
                     self._keep(coordination, "Two lists may pair up item by item, and splitting would mix the pairs.")
 

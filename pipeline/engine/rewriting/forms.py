@@ -2,7 +2,7 @@
 
 import re
 
-from pipeline.engine.english import FINITE_BE, words
+from pipeline.engine.english import MODALS, words
 from pipeline.engine.rewriting.draft import Piece
 
 _NUMBERS = {
@@ -70,7 +70,11 @@ def plural(noun: Piece) -> Piece:
 
 
 def is_plural_verb(verb: Piece) -> bool:
-    return verb.word in _SINGULAR_VERBS or verb.word in _BASE_VERBS or (verb.tag == "VBP" and verb.word != "am")
+    return (
+        verb.word in _SINGULAR_VERBS
+        or verb.word in _BASE_VERBS
+        or (verb.tag == "VBP" and verb.word not in MODALS | {"am"})
+    )
 
 
 def agreeing(verb: Piece, many: bool) -> Piece:
@@ -86,7 +90,7 @@ def agreeing(verb: Piece, many: bool) -> Piece:
 
 def with_do(verb: Piece) -> tuple[Piece, Piece]:
     """``involves`` as ``does`` and ``involve``."""
-    if verb.word not in FINITE_BE and verb.word.endswith("s") and not verb.word.endswith("ss"):
+    if verb.word.endswith("s") and not verb.word.endswith("ss"):
         return verb.spelt("does"), agreeing(verb, many=True)
     if is_plural_verb(verb):
         return verb.spelt("do"), verb

@@ -4,40 +4,18 @@ import re
 
 from pipeline.engine.coordination import Coordination, Structure, within
 from pipeline.engine.cues import Cue
-from pipeline.engine.english import DETERMINERS, FINITE_BE, PREPOSITIONS, VERBS, words
+from pipeline.engine.english import DETERMINERS, PREPOSITIONS, VERBS, phrases, words
 from pipeline.engine.negation import Scope
 from pipeline.engine.rewriting.classes import CLAUSES, MODIFIERS, NOUNS, PREDICATES
-from pipeline.engine.rewriting.draft import CLOSERS, OPENERS, Draft, LeaveWhole, cut
-from pipeline.engine.rewriting.forms import is_numeral, value_of
+from pipeline.engine.rewriting.draft import CLOSERS, OPENERS, LeaveWhole
+from pipeline.engine.rewriting.forms import is_numeral
+from pipeline.engine.rewriting.wholeness import check_wholeness
 from vignettes.document import Span, Token
 
-
-def _phrases(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^ ])(?:{pattern})(?![^ ])")
-
-
-_CONDITION = _phrases("if|unless|when|whenever|until|whether|as long as|provided that|in case|every time|each time")
-_EXHAUSTIVE = _phrases(
-    "(?<!not )only|solely|exclusively|except|other than|apart from|aside from|exception of|all but|nothing but"
-    "|(?:limited|confined|restricted) to"
-)
-_WHOLE = _phrases(
-    r"consist\w* (?:\w+ly )?of|(?:composed|comprised|made|made up|total|sum|combination|mixture|mix|triad|ratio"
-    r"|junction|confluence|average) of|compris(?:es?|ing)|between|alternat\w+|divided into|combining"
-)
-_JOINT = _phrases(
-    "each other|one another|together|combined|in combination|in total|altogether|simultaneously|in that order"
-    "|(?:both|all|each|neither|none|either|one|some|most) of (?:which|whom|them)|the (?:former|latter)"
-    "|(?:is|are|were) (?:equal|similar|identical|alike|different|the same|married|divorced|separated|related|fused)"
-    r"(?! to| from| as| with| bilaterally| and reactive)|differ|coincide|(?:only|alone)(?= \W|$)"
-)
+_CONDITION = phrases("if|unless|when|whenever|until|whether|as long as|provided that|in case|every time|each time")
 _QUESTION = re.compile(r"\?[ \"”’')\]]*$|^which of ")
 _DENIES_EACH = re.compile(r"no|without|w/o|den.*|.* (?:of|for|from)|neg.*|absent|lack.*|spar.*|rule.*")
 _CARRIERS = words("evidence history sign signs symptoms episodes use complaints presence findings features")
-_UNITS = words(
-    "second seconds minute minutes hour hours day days week weeks month months year years times cm mm kg lb lbs mg g"
-    " ml l % packs glasses"
-)
 _QUOTES = {"“": "”", "‘": "’", '"': '"', "'": "'", "«": "»"}
 
 
@@ -61,10 +39,11 @@ class Meaning:
         before, after = self._context(coordination)
         if found := _CONDITION.search(" ".join(before)):
             raise LeaveWhole(f"It is inside a condition (“{found[0]}”).")
-        if "respectively" in after or ("respectively" in self.scope.words and coordination.kinds[0] not in CLAUSES):
+        is_phrase = coordination.kinds[0] not in CLAUSES | PREDICATES
+        if "respectively" in after or (is_phrase and "respectively" in self.scope.words):
             raise LeaveWhole("“Respectively” pairs its items with those of another list.")
         self._check_denial(coordination)
-        self._check_wholeness(coordination, before, after)
+        check_wholeness(coordination, self.scope.structure, before, after)
 
     def is_denied(self, coordination: Coordination) -> bool:
         return self._denial(coordination) is not None
@@ -115,7 +94,7 @@ class Meaning:
         if coordination.conjunction == "but" or not _DENIES_EACH.fullmatch(cue.text):
             return False
         if not NOUNS.issuperset(coordination.kinds):
-            return cue.text in ("negative", "absent") and coordination.conjunction == "and"
+            return cue.text.startswith(("neg", "absent")) and coordination.conjunction == "and"
         first = self.scope.index(coordination.span[0])
         between = [self.scope.words[n] for n in self.scope.reading(coordination.span) if cue.stop <= n < first]
         return not any(
@@ -125,94 +104,18 @@ class Meaning:
 
     def _denial_may_run_on(self, coordination: Coordination) -> bool:
         """In ``[no masses], [bruits]`` the conjoins may be wrong, and a split would make the bruits present."""
-        denied = False
+        scope, denied = self.scope, False
         for n, (start, end) in enumerate(coordination.conjoins):
-            first, stop = self.scope.index(start), self.scope.index(end)
-            own = [cue for cue in self.scope.cues if first <= cue.first < stop and cue.polarity == "absent"]
+            first, stop = scope.index(start), scope.index(end)
+            own = [cue for cue in scope.cues if first <= cue.first < stop and cue.polarity == "absent"]
             if denied and first < stop and not (own and own[0].first == first):
-                bare = self.scope.words[first] not in DETERMINERS and not is_numeral(self.scope.words[first])
-                link = coordination.signs[n - 1].type
-                if bare and coordination.kinds[n - 1] in NOUNS and not link.endswith("but"):
+                kind, word = coordination.kinds[n - 1], scope.words[first]
+                is_noun = kind in NOUNS | MODIFIERS or (stop - first == 1 and scope.tokens[first].tag.startswith("NN"))
+                bare = word not in DETERMINERS and not is_numeral(word)
+                if is_noun and bare and not coordination.signs[n - 1].type.endswith("but"):
                     return True
             denied = any(_DENIES_EACH.fullmatch(cue.text) and cue.text not in ("negative", "absent") for cue in own)
         return False
-
-    def _check_wholeness(self, coordination: Coordination, before: list[str], after: list[str]) -> None:
-        """A list that is given as complete, or as the parts of one thing, is not true item by item."""
-        kind = coordination.kinds[0]
-        if kind in CLAUSES and kind != "CMM2":
-            return
-        verb = max((n for n, word in enumerate(before) if word in VERBS), default=0)
-        if kind in PREDICATES:
-            before = before[verb:] if before[-1:] in (["to"], ["only"], ["except"]) else []
-        if found := _EXHAUSTIVE.search(" ".join(before)):
-            raise LeaveWhole(f"After “{found[0]}” the list is complete, and no item is true alone.")
-        if found := _WHOLE.search(" ".join(before[verb:][-8:])):
-            raise LeaveWhole(f"After “{found[0]}” the items make up one whole.")
-        if kind not in PREDICATES and (found := _JOINT.search(" ".join(after))):
-            raise LeaveWhole(f"“{found[0].capitalize()}” speaks of the items together.")
-        aside = self.scope.structure.aside_at(coordination.span)
-        if (
-            aside
-            and aside.kind in ("SMN", "SMM2")
-            and aside.span == coordination.span
-            and self._is_apposition(aside.span)
-        ):
-            raise LeaveWhole("The list as a whole describes the noun before it.")
-        if kind in NOUNS and _names_subject(before):
-            raise LeaveWhole("The list as a whole is what the subject is said to be.")
-        if _follows_total(coordination, before):
-            raise LeaveWhole("A number before the list counts all of its items.")
-
-    def _is_apposition(self, span: Span) -> bool:
-        return any(aside.kind == "SMN" and aside.span[0] == span[0] for aside in self.scope.structure.asides)
-
-
-def _names_subject(before: list[str]) -> bool:
-    """``Her medications are [A] and [B]``, but not ``there are`` or ``he is [a smoker] and [a drinker]``."""
-    if len(before) < 2 or before[-1] not in FINITE_BE:
-        return False
-    return (
-        before[-1] in ("are", "were") and "there" not in before[-3:] and before[0] not in ("also", "present", "noted")
-    )
-
-
-def _follows_total(coordination: Coordination, before: list[str]) -> bool:
-    """``two miscarriages at 22 and 24``, or ``three ulcers on the heel and toe``."""
-    kind = coordination.kinds[0]
-    if kind in MODIFIERS and not coordination.conjunction:
-        return False
-    if kind not in NOUNS | MODIFIERS | {"CLQ", "CMP", "CMM2"}:
-        return False
-    for n in range(len(before) - 1, max(-1, len(before) - 9), -1):
-        word, rest = before[n], before[n + 1 :]
-        if word in VERBS and not rest[:1] == [":"] and n < len(before) - 1:
-            return False
-        counted = not rest or (rest[0] not in _UNITS and rest[0][0].isalpha() and rest[0] not in PREPOSITIONS)
-        if 2 <= value_of(word) <= 20 and counted and before[n - 1 : n] not in (["type"], ["grade"], ["stage"], ["age"]):
-            return not rest or any(each.endswith("s") for each in rest[:4]) or kind in MODIFIERS
-    return False
-
-
-def paired(draft: Draft, first: Coordination, second: Coordination) -> bool:
-    """Whether two lists may go item with item (``A and B for X and Y``), and not each with each."""
-    if first.kinds[0] not in NOUNS | {"CMN2", "CLA", "CLQ"} or second.kinds[0] not in NOUNS | {"CLQ", "CMN2", "CMA2"}:
-        return False
-    if first.kinds[0] == "CLA" and not first.conjunction:
-        return False
-    between = [piece.word for piece in cut(draft, (first.span[1], second.span[0]))[1]]
-    if all(is_numeral(word) for word in _first_words(draft, second)):
-        return True
-    if first.kinds[0] in MODIFIERS and not any(word in VERBS or word == "for" for word in between):
-        return False
-    links = [word for word in between if word in PREPOSITIONS or word in VERBS]
-    if (links and links[0] in ("for", "with", "by", "as")) or "treat" in between or "due" in between:
-        return "with" not in links[:1] or len(first.conjoins) == len(second.conjoins)
-    return bool(links) and links[-1] in VERBS and len(first.conjoins) == len(second.conjoins)
-
-
-def _first_words(draft: Draft, coordination: Coordination) -> list[str]:
-    return [piece.word for span in coordination.conjoins for piece in cut(draft, span)[1][:1]]
 
 
 def _enclosures(tokens: list[Token]) -> list[tuple[str, Span]]:

@@ -38,8 +38,8 @@ def is_plural_phrase(phrase: Draft) -> bool:
     head = head_of(phrase)
     if head is None:
         return False
-    joined = any(piece.word == "and" for piece in phrase[head + 1 : head + 3])
-    if joined and phrase[head + 1].word in (",", "and"):
+    following = [piece.word for piece in phrase[head + 1 : head + 3]]
+    if following[:1] == ["and"] or following == [",", "and"]:
         return True
     return is_plural(phrase[head]) or phrase[0].word in ("both", "several", "multiple", "many")
 

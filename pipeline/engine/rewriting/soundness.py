@@ -30,6 +30,8 @@ def check_soundness(draft: Draft, coordination: Coordination, structure: Structu
         raise LeaveWhole("Its conjoins cross those of another coordination.")
     before, listed, after = cut(draft, coordination.span)
     conjoins = [cut(listed, span)[1] for span in coordination.conjoins]
+    if conjoins[0] and conjoins[0][0].text == ",":
+        raise LeaveWhole(_MISFIT)
     _check_edges(listed, conjoins, coordination)
     _check_neighbours(before, after, coordination, structure)
     for n, conjoin in enumerate(conjoins):
@@ -64,14 +66,15 @@ def _check_neighbours(before: Draft, after: Draft, coordination: Coordination, s
         raise LeaveWhole("The list may go on past a sign that has no class or conjoins yet.")
     start, end = coordination.span
     for aside in structure.asides:
-        opens_inside = start < aside.span[0] and aside.span[0] < end
-        if opens_inside and any(aside.span[0] < sign.start < aside.span[1] for sign in coordination.signs):
+        if start < aside.span[0] < end and any(
+            aside.span[0] < sign.start < aside.span[1] for sign in coordination.signs
+        ):
             raise LeaveWhole("Its conjoins cross an aside.")
 
 
 def _fits(conjoin: Draft, kinds: set[str], before: Draft) -> bool:
     first, last = word_at(conjoin, past_adverbs(conjoin)), conjoin[-1]
-    if conjoin[0].word in CONJUNCTIONS or conjoin[0].word in ",;:":
+    if conjoin[0].word in CONJUNCTIONS | {";", ":"} or (conjoin[0].word == "," and not kinds <= {"CCV", "CMV1"}):
         return False
     if last.word in _NEEDS_MORE and not (last.text == "A" or (last.word == "of" and not kinds & NOUNS)):
         return False
@@ -107,7 +110,7 @@ def _fits_context(before: Draft, conjoins: list[Draft], after: Draft, kinds: lis
     previous, following = word_at(before, -1), after[0] if after else None
     goes_on = bool(following and following.is_word)
     if kinds[0] == "CCV":
-        return previous not in ARTICLES | PRONOUNS | AUXILIARIES - FINITE_BE | {"of", "no"}
+        return not goes_on and previous not in ARTICLES | PRONOUNS | AUXILIARIES - FINITE_BE | {"of", "no"}
     if kinds[0] in ("CMV1", "CLV"):
         verbs = [word_at(conjoin, past_adverbs(conjoin)) for conjoin in conjoins]
         shares_auxiliary = previous in AUXILIARIES or previous == "to" or previous in ("not", "n't")
