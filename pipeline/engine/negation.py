@@ -137,6 +137,8 @@ class Scope:
         between = [self.words[n] for n in reading[at + 1 : bisect_left(reading, target)]]
         if cue.text in _OF_ONE_PHRASE and any(w in PREPOSITIONS or w in CONJUNCTIONS or w in ",:" for w in between):
             return False
+        if cue.text == "no" and between[:1] == [","]:  # an answer: "Edema: no, pallor: yes"
+            return False
         before = [self.words[n] for n in reading[:at] if n < cue.first]
         in_subject = cue.text in _DENIES_SUBJECT and not any(w in VERBS or w in ("with", "of") for w in before[-3:])
         return _is_open(between, cue.text, in_subject, whole_clause) and not _closes_bracket(between)

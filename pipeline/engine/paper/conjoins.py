@@ -75,7 +75,7 @@ def _pairs(at: Surroundings) -> tuple[int, int]:
         return at.low, at.high
     for n in at.leftwards():
         introduces = at.is_finite(n) or at.word(n) in ("for", "with", "following", "follows", "including")
-        if introduces or (at.word(n) == ":" and not at.tag(n + 1) == "CD"):
+        if introduces or (at.word(n) == ":" and at.tag(n + 1) != "CD"):
             return n + 1 + (at.word(n + 1) == ":"), at.high
     return at.low, at.high
 

@@ -70,11 +70,9 @@ def plural(noun: Piece) -> Piece:
 
 
 def is_plural_verb(verb: Piece) -> bool:
-    return (
-        verb.word in _SINGULAR_VERBS
-        or verb.word in _BASE_VERBS
-        or (verb.tag == "VBP" and verb.word not in MODALS | {"am"})
-    )
+    if verb.word in _SINGULAR_VERBS or verb.word in _BASE_VERBS:
+        return True
+    return verb.tag == "VBP" and verb.word.isalpha() and verb.word not in MODALS and verb.word != "am"
 
 
 def agreeing(verb: Piece, many: bool) -> Piece:

@@ -20,6 +20,7 @@ from pipeline.engine.rewriting.draft import CLOSERS, OPENERS, Draft, LeaveWhole,
 
 _MISFIT = "Its conjoins do not fit its class, so a split could garble the sentence."
 _EMBEDS = RELATIVES | SUBORDINATORS | PRONOUNS | words("as what how why since after before than to")
+_SURELY_FINITE = (AUXILIARIES | {verb for verb in VERBS if verb.endswith("s")}) - words("may can will am ca")
 _NEEDS_MORE = ARTICLES | CONJUNCTIONS | words("his their its my your our of , ;")
 _SEQUENCE = words("then also later sometimes occasionally especially particularly eventually subsequently finally now")
 
@@ -88,10 +89,12 @@ def _fits(conjoin: Draft, kinds: set[str], before: Draft) -> bool:
 
 
 def _has_own_verb(phrase: Draft) -> bool:
+    if phrase[0].word in PRONOUNS - {"i"} and len(phrase) > 1 and phrase[1].word not in CONJUNCTIONS:
+        return True
     for _, piece in unbracketed(phrase):
         if piece.word in _EMBEDS or piece.text in '“"':
             return False
-        if piece.word in AUXILIARIES - {"may", "can", "will", "am"} or (piece.word in VERBS and piece.tag == "VBZ"):
+        if piece.word in _SURELY_FINITE:
             return True
     return False
 
