@@ -1,8 +1,15 @@
 from django.urls import path
 
-from pipeline.views import jobs
+from pipeline.views import gazetteers, jobs, versions
 
 urlpatterns = [
+    path("models/", versions.models, name="models"),
+    path("models/retrain/", versions.retrain, name="retrain"),
+    path("models/base/promote/", versions.promote, name="promote"),
+    path("models/<int:pk>/", versions.version, name="version"),
+    path("models/<int:pk>/promote/", versions.promote, name="promote"),
+    path("models/gazetteers/", gazetteers.gazetteers, name="gazetteers"),
+    path("models/gazetteers/<slug:kind>/", gazetteers.gazetteers, name="gazetteer"),
     path("jobs/<int:pk>/", jobs.job, name="job"),
     path("jobs/<int:pk>/cancel/", jobs.cancel_job, name="cancel_job"),
 ]

@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from pipeline.engine.evaluation.corpus_tables import settings_tables
 from pipeline.management.foreground import run_in_foreground
 from pipeline.models import Job, ModelVersion
 from pipeline.retraining import ONLY, start_retrain
+from pipeline.table_formats import as_text
 from pipeline.workers import recover
 from vignettes.commands import ConjoinCommand, corpora_named
 from vignettes.marking import BadInputError
@@ -25,4 +27,5 @@ class Command(ConjoinCommand):
         job = run_in_foreground(lambda: start_retrain(corpora, search=search, promote=promote), self.progress)
         self.stdout.write(job.outcome)
         if search:
-            self.stdout.write(str(ModelVersion.objects.latest("pk").settings))
+            for table in settings_tables(ModelVersion.objects.latest("pk").settings):
+                self.stdout.write("\n" + as_text(table))
