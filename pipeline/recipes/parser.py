@@ -25,7 +25,7 @@ from pipeline.recipes.treebanks import Parsed
 
 OPTIONS = (
     "--shorthand en_conjoin --device cpu --hidden_size 128 --delta_embedding_dim 32 --tag_embedding_dim 32 "
-    "--no_multistage --no_retag --no_checkpoint --optim adamw --learning_weight_decay 0.02 --word_dropout 0.1 "
+    "--no_multistage --retag_method xpos --no_checkpoint --optim adamw --learning_weight_decay 0.02 --word_dropout 0.1 "
     "--lstm_input_dropout 0.1 --predict_dropout 0.1 --tag_unknown_frequency 0.03 --rare_word_threshold 0.7 "
     "--rare_word_unknown_frequency 0.4 --oracle_initial_epoch 1 --oracle_frequency 0.5"
 )

@@ -71,9 +71,9 @@ def _class(sign: Sign, joint: _Joint) -> str:
         return "CCV"
     if sign.type == "semicolon":
         return "CCV" if _is_finite(joint.node) else "CMM2"
-    if _category(joint.node) == "clause" and not any(child.label in ("VP", "SQ") for child in joint.earlier):
-        if any(child.label in ("VP", "SQ") for child in joint.later) or right == "clause":
-            return "SMM2" if right == "verb" else "SMAdv1"
+    verb_before, verb_after = (any(c.label in ("VP", "SQ") for c in side) for side in (joint.earlier, joint.later))
+    if _category(joint.node) == "clause" and not verb_before and (verb_after or right == "clause"):
+        return "SMM2" if right == "verb" else "SMAdv1"
     listed = any(child.label == "CC" for child in joint.later)
     if listed or (left == right != "noun") or (left == "adjective" and joint.is_before_noun()):
         return _coordinator(joint)
