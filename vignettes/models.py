@@ -67,6 +67,11 @@ class Vignette(models.Model):
     def __str__(self) -> str:
         return self.source_id
 
+    @property
+    def is_blind(self) -> bool:
+        """Whether it is labelled with no help from the model."""
+        return self.split == "test" and self.corpus.blind_test
+
 
 class Sentence(models.Model):
     vignette = models.ForeignKey(Vignette, models.CASCADE, related_name="sentences")

@@ -103,6 +103,7 @@ class Label(Conjoins):
         constraints = [
             models.UniqueConstraint(fields=["request"], condition=Q(request__isnull=False), name="one_row_per_request")
         ]
+        indexes = [models.Index(fields=["annotator"], condition=Q(sign_class=None), name="withdrawals")]
 
     def __str__(self) -> str:
         return self.sign_class_id or "withdrawn"

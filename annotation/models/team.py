@@ -50,6 +50,7 @@ class Assignment(models.Model):
     annotator = models.ForeignKey(Annotator, models.PROTECT, related_name="assignments", db_index=False)
     state = models.CharField(max_length=7, choices=State, default=State.OPEN)
     created = models.DateTimeField(default=timezone.now)
+    worked = models.DateTimeField("last worked on", null=True, blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["vignette", "annotator"], name="one_assignment_each")]
