@@ -1,6 +1,6 @@
 from django.urls import path
 
-from pipeline.views import gazetteers, jobs, versions
+from pipeline.views import gazetteers, jobs, reports, versions
 
 urlpatterns = [
     path("models/", versions.models, name="models"),
@@ -12,4 +12,7 @@ urlpatterns = [
     path("models/gazetteers/<slug:kind>/", gazetteers.gazetteers, name="gazetteer"),
     path("jobs/<int:pk>/", jobs.job, name="job"),
     path("jobs/<int:pk>/cancel/", jobs.cancel_job, name="cancel_job"),
+    path("models/reports/", reports.reports, name="reports"),
+    path("models/reports/<int:pk>/", reports.report, name="report"),
+    path("models/reports/<int:pk>/<slug:name>.<slug:suffix>", reports.report_table, name="report_table"),
 ]

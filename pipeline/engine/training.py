@@ -18,11 +18,15 @@ def train(
     gazetteers: Gazetteers,
     *,
     search: bool = False,
+    settings_of: Model | None = None,
     seed: int = 0,
     store: Store | None = None,
     progress: Progress = quiet,
 ) -> Model:
-    """Fill both memories. The same documents, in any order, give the same model."""
+    """Fill both memories. The same documents, in any order, give the same model.
+
+    ``settings_of`` lends the features and settings of the paper's learner, in place of Table 5's or a search.
+    """
     documents = sorted(documents, key=lambda document: document.digest)
     encoded = contextual.encode(documents, store, progress)
     progress("Filling the default classifier's memory", 0)
@@ -31,5 +35,8 @@ def train(
     del encoded
     prepare(documents, gazetteers, store, progress)
     progress("Filling the paper's memory", 0)
-    paper = PaperMemory.fit(documents, search="both" if search else "none", seed=seed, progress=progress)
+    if settings_of:
+        paper = settings_of.paper.refit(documents, seed)
+    else:
+        paper = PaperMemory.fit(documents, search="both" if search else "none", seed=seed, progress=progress)
     return Model("new", scheme, gazetteers, context, paper.to_state())

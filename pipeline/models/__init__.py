@@ -1,5 +1,6 @@
 from pipeline.models.analyses import Analysis, Computed, Template
 from pipeline.models.jobs import Job, Worker
+from pipeline.models.reports import Report
 from pipeline.models.versions import Gazetteer, ModelVersion, Promotion
 
-__all__ = ["Analysis", "Computed", "Gazetteer", "Job", "ModelVersion", "Promotion", "Template", "Worker"]
+__all__ = ["Analysis", "Computed", "Gazetteer", "Job", "ModelVersion", "Promotion", "Report", "Template", "Worker"]

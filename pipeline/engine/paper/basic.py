@@ -23,7 +23,9 @@ def extract(document: Document, first_finding: bool = False) -> None:
 
 def _rows(simple: Simple, tagged: Sequence[Concept], first_finding: bool) -> Iterator[Finding]:
     concepts = _concepts_in(simple, tagged)
-    related = {kind: next((c for c in concepts if c.kind == kind), None) for kind in KINDS[1:]}
+    whole = set(tagged)
+    preferred = sorted(concepts, key=lambda c: c not in whole)  # "leg" before the "left" of "left arm and leg"
+    related = {kind: next((c for c in preferred if c.kind == kind), None) for kind in KINDS[1:]}
     if not related["technique"]:
         aside = (c for c in tagged for start, end in simple.adverbials if start <= c.start and c.end <= end)
         related["technique"] = next((c for c in aside if c.kind == "technique"), None)

@@ -21,6 +21,8 @@ _WORD_LETTERS = {
     **dict.fromkeys(english.ARTICLES | english.POSSESSIVES, "d"),
     **dict.fromkeys(english.PREPOSITIONS, "p"),
     **dict.fromkeys(("both", "all"), "a"),
+    **dict.fromkeys((",", "and", "or"), "c"),
+    **dict.fromkeys(english.VERBS, "v"),
     "of": "o",
 }
 _NUMBER = r"\d+(?:\.\d+)?"
@@ -44,11 +46,17 @@ _GROUPS = [
         (r"(a?[LB]*L)", "L"),  # right upper quadrant
         (r"(Lod?[LB])", "L"),  # dorsum of the hand
         (r"(T{2,})", "T"),  # fundoscopic examination
-        (r"Tod?(B)", "S"),  # examination of the chest
-        (r"(B)T", "S"),  # abdominal examination
-        (r"[po]d?Q?(B)", "L"),  # over the chest
-        (r"(B)Q*F", "L"),  # abdominal tenderness
-        (r"(B)", "S"),  # the abdomen is soft
+    )
+]
+# Then, in order, each gives a kind to the body parts in its group. Any that are left are systems.
+_PARTS = r"[LB](?:c+d?[LB]){0,20}"
+_ROLES = [
+    (re.compile(pattern), letter)
+    for pattern, letter in (
+        (rf"Tod?({_PARTS})", "S"),  # examination of the chest
+        (rf"({_PARTS})T", "S"),  # abdominal examination
+        (rf"[po]d?Q?({_PARTS})(?!v)", "L"),  # over the chest
+        (rf"({_PARTS})Q*F", "L"),  # abdominal tenderness
     )
 ]
 
@@ -66,8 +74,7 @@ def tag_concepts(document: Document, gazetteers: Gazetteers) -> None:
     trie = _compiled(tuple(tuple(gazetteers.get(kind, ())) for kind in KINDS))
     for sentence in document.sentences:
         values = {m.start(): m for m in _VALUE.finditer(document.text, sentence.start, sentence.end)}
-        items = _grouped(list(_matches(tokenize(document, sentence), trie, values)))
-        sentence.concepts = [Concept(i.start, i.end, _KIND_OF[i.letter]) for i in items if i.letter in _KIND_OF]
+        sentence.concepts = _with_roles(_grouped(list(_matches(tokenize(document, sentence), trie, values))))
 
 
 @lru_cache(maxsize=8)
@@ -128,3 +135,12 @@ def _grouped(items: list[_Item]) -> list[_Item]:
                 items[first:end] = [_Item(items[first].start, items[end - 1].end, letter)]
             letters = "".join(item.letter for item in items)
     return items
+
+
+def _with_roles(items: list[_Item]) -> list[Concept]:
+    letters = [item.letter for item in items]
+    for pattern, letter in _ROLES:
+        for match in pattern.finditer("".join(letters)):
+            letters[match.start(1) : match.end(1)] = match[1].replace("B", letter)
+    kinds = (_KIND_OF.get(letter.replace("B", "S")) for letter in letters)
+    return [Concept(item.start, item.end, kind) for item, kind in zip(items, kinds, strict=True) if kind]
