@@ -1,6 +1,6 @@
 """Storing checked documents in a corpus, with their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.db import transaction
 
@@ -12,7 +12,8 @@ from annotation.suggestions import sign_ids, suggest
 from vignettes import document as document_types
 from vignettes.batches import chunks
 from vignettes.document import Document
-from vignettes.models import Corpus, Sentence, Sign, Vignette, vignettes_added
+from vignettes.marking import BadInputError
+from vignettes.models import MAX_NAME, Corpus, Sentence, Sign, Vignette, vignettes_added
 
 IMPORT_BATCH = 50  # vignettes in one transaction: an annotator's save waits for no more than this
 
@@ -21,13 +22,25 @@ def default_split(digest: str) -> str:
     return "test" if int(digest[:8], 16) % 5 == 0 else "train"
 
 
-def store_documents(corpus: Corpus, documents: Sequence[Document], annotator: Annotator | None = None) -> None:
+def corpus_name(given: str) -> str:
+    if not 0 < len(name := " ".join(given.split())) <= MAX_NAME or not name.isprintable():
+        raise BadInputError(f"a corpus needs a name of 1 to {MAX_NAME} printable characters")
+    return name
+
+
+def store_documents(
+    corpus: Corpus,
+    documents: Sequence[Document],
+    annotator: Annotator | None = None,
+    progress: Callable[[float], None] = lambda done: None,
+) -> None:
     """Add the vignettes that are new, and the labels that differ. Safe to run again after an interruption.
 
     The documents must be checked already: ids that are unique and mean the same text, and known classes.
     Their labels become the annotator's, or gold if there is none, or suggestions if a model wrote them.
     """
-    for batch in chunks(documents, IMPORT_BATCH):
+    for n, batch in enumerate(chunks(documents, IMPORT_BATCH)):
+        progress(n * IMPORT_BATCH / len(documents))
         with transaction.atomic():
             pairs = list(zip(_vignettes_for(corpus, batch), batch, strict=True))
             if predicted := [pair for pair in pairs if pair[1].model]:

@@ -108,6 +108,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20  # of a request without its files, such as pasted text
+DATA_UPLOAD_MAX_NUMBER_FILES = 1_000
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # serve from the package, so that there is nothing to collect

@@ -25,4 +25,19 @@ class DatabaseStore:
         Computed.objects.bulk_create(rows, ignore_conflicts=True)
 
 
+class NotStoredError(Exception):
+    """A job must tag or parse these texts first: see pipeline.tagging."""
+
+
+class StoredSyntaxOnly(DatabaseStore):
+    """For the paper's systems inside a web request, where Stanza must never start."""
+
+    def get_many(self, keys: Sequence[Key]) -> Mapping[Key, bytes]:
+        found = super().get_many(keys)
+        if any(key not in found and key[1].startswith(("pos-", "constituency-")) for key in keys):
+            raise NotStoredError
+        return found
+
+
 STORE = DatabaseStore()
+WEB_STORE = StoredSyntaxOnly()

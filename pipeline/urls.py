@@ -1,8 +1,12 @@
 from django.urls import path
 
-from pipeline.views import gazetteers, jobs, reports, versions
+from pipeline.views import exports, gazetteers, imports, jobs, reports, versions
 
 urlpatterns = [
+    path("corpora/import/", imports.import_page, name="import"),
+    path("corpora/import/<int:pk>/", imports.import_preview, name="import_preview"),
+    path("corpora/<int:pk>/export/", exports.export, name="export"),
+    path("corpora/<int:pk>/export/<slug:name>/", exports.export, name="export"),
     path("models/", versions.models, name="models"),
     path("models/retrain/", versions.retrain, name="retrain"),
     path("models/base/promote/", versions.promote, name="promote"),

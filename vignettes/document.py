@@ -9,7 +9,7 @@ from __future__ import annotations
 import hashlib
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 Span = tuple[int, int]
 Polarity = Literal["present", "absent", "uncertain"]
@@ -64,8 +64,7 @@ class Sign:
     neighbours: list[Neighbour] = field(default_factory=list)
 
 
-@dataclass(slots=True, frozen=True)
-class Word:
+class Word(NamedTuple):
     """A word of a simple sentence, and the characters of the original that it comes from."""
 
     text: str

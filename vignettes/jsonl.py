@@ -9,7 +9,7 @@ from vignettes.document import SECTIONS, SLOTS, Document, Finding, Polarity, Sen
 from vignettes.marking import BadInputError, checked_span, label_sign, located, text_document
 from vignettes.segment import MAX_SENTENCE, trimmed
 
-_OWN_KEYS = {"id", "split", "text", "model", "sentences", "signs", "findings", "uncertain", "extra"}
+OWN_KEYS = {"id", "split", "text", "model", "sentences", "signs", "findings", "uncertain", "extra"}
 
 
 def read(lines: Iterable[str]) -> Iterator[Document]:
@@ -39,16 +39,18 @@ def from_dict(record: dict[str, Any]) -> Document:
     document = text_document(record.get("text"), record.get("id"), record.get("split"))
     document.model = None if record.get("model") is None else str(record["model"])
     extra = record.get("extra") or {}
-    document.extra = {key: value for key, value in record.items() if key not in _OWN_KEYS}
+    document.extra = {key: value for key, value in record.items() if key not in OWN_KEYS}
     document.extra |= extra if isinstance(extra, dict) else {"extra": extra}
-    for given in _objects(record, "signs"):
+    for given in objects_under(record, "signs"):
         span = [given.get("start"), given.get("end")]
         sign = label_sign(document, span, given.get("label"), given.get("left"), given.get("right"))
         if isinstance(confidence := given.get("confidence"), float | int):
             sign.confidence = float(confidence)
-    _read_sentences(document, _objects(record, "sentences"), keyed=record.get("findings") is not None)
-    document.findings = [finding_from_dict(row, document.text) for row in _objects(record, "findings")]
-    document.findings += [finding_from_dict(row, document.text, "uncertain") for row in _objects(record, "uncertain")]
+    _read_sentences(document, objects_under(record, "sentences"), keyed=record.get("findings") is not None)
+    document.findings = [finding_from_dict(row, document.text) for row in objects_under(record, "findings")]
+    document.findings += [
+        finding_from_dict(row, document.text, "uncertain") for row in objects_under(record, "uncertain")
+    ]
     return document
 
 
@@ -70,7 +72,7 @@ def finding_from_dict(row: dict[str, Any], text: str, polarity: Polarity | None 
     )
 
 
-def _objects(record: dict[str, Any], key: str) -> list[dict[str, Any]]:
+def objects_under(record: dict[str, Any], key: str) -> list[dict[str, Any]]:
     values = record.get(key) or []
     if not isinstance(values, list) or not all(isinstance(value, dict) for value in values):
         raise BadInputError(f"“{key}” must be a list of objects")

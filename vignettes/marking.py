@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 
 from vignettes.document import Document, Sign, Span
 from vignettes.segment import TooLongError, segment, trimmed
@@ -82,3 +83,12 @@ def label_sign(document: Document, span: object, label: object, left: object = N
         before, after = checked_conjoins(document.text, (sign.start, sign.end), left, right)
         sign.left, sign.right = before or sign.left, after or sign.right
     return sign
+
+
+def check_classes(document: Document, known: Mapping[str, str]) -> None:
+    """Give each label its class's own spelling. ``known`` has each class under its name in lower case."""
+    for sign in document.signs:
+        if sign.label is not None and sign.label.lower() not in known:
+            hint = "".join(f"; did you mean {known[name]}?" for name in get_close_matches(sign.label.lower(), known, 1))
+            raise BadInputError(f"“{sign.label[:20]}”, on the sign at {sign.start}–{sign.end}, is not a class{hint}")
+        sign.label = sign.label and known[sign.label.lower()]

@@ -10,12 +10,14 @@ from django.dispatch import Signal
 from vignettes import document
 from vignettes.marking import MAX_ID, SPLITS
 
+MAX_NAME = 100
+
 # Sent with `corpus` once new vignettes are stored; the pipeline answers by analysing them.
 vignettes_added = Signal()
 
 
 class Corpus(models.Model):
-    name = models.CharField(max_length=100, unique=True)
+    name = models.CharField(max_length=MAX_NAME, unique=True)
     is_starter = models.BooleanField(default=False, editable=False)
     blind_test = models.BooleanField("label the test split without suggestions", default=True)
     overlap = models.PositiveSmallIntegerField("annotators for each shared vignette", default=1)

@@ -7,127 +7,249 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('vignettes', '0001_initial'),
+        ("vignettes", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Gazetteer',
+            name="Gazetteer",
             fields=[
-                ('kind', models.CharField(choices=[('finding', 'finding'), ('technique', 'technique'), ('system', 'system'), ('location', 'location'), ('qualifier', 'qualifier')], max_length=10, primary_key=True, serialize=False)),
-                ('added', models.JSONField(default=list)),
-                ('removed', models.JSONField(default=list)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("finding", "finding"),
+                            ("technique", "technique"),
+                            ("system", "system"),
+                            ("location", "location"),
+                            ("qualifier", "qualifier"),
+                        ],
+                        max_length=10,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("added", models.JSONField(default=list)),
+                ("removed", models.JSONField(default=list)),
             ],
         ),
         migrations.CreateModel(
-            name='Worker',
+            name="Worker",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('host', models.CharField(max_length=255)),
-                ('pid', models.PositiveIntegerField()),
-                ('heard', models.DateTimeField(default=django.utils.timezone.now)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("host", models.CharField(max_length=255)),
+                ("pid", models.PositiveIntegerField()),
+                ("heard", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
-            name='Computed',
+            name="Computed",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('digest', models.CharField(max_length=32)),
-                ('kind', models.CharField(max_length=100)),
-                ('value', models.BinaryField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("digest", models.CharField(max_length=32)),
+                ("kind", models.CharField(max_length=100)),
+                ("value", models.BinaryField()),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('digest', 'kind'), name='one_value_per_text')],
+                "constraints": [models.UniqueConstraint(fields=("digest", "kind"), name="one_value_per_text")],
             },
         ),
         migrations.CreateModel(
-            name='ModelVersion',
+            name="ModelVersion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('search', models.BooleanField(default=False)),
-                ('seed', models.PositiveIntegerField(default=0)),
-                ('labels', models.JSONField(default=dict, help_text='What it learnt from: counts, a digest, and the newest rows.')),
-                ('settings', models.JSONField(default=dict, help_text="The learner's features and settings for each type of sign.")),
-                ('scores', models.JSONField(default=dict, help_text='Its trial against the version that was live.')),
-                ('checksum', models.CharField(max_length=64)),
-                ('content', models.BinaryField()),
-                ('corpora', models.ManyToManyField(related_name='versions', to='vignettes.corpus')),
-                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("search", models.BooleanField(default=False)),
+                ("seed", models.PositiveIntegerField(default=0)),
+                (
+                    "labels",
+                    models.JSONField(
+                        default=dict, help_text="What it learnt from: counts, a digest, and the newest rows."
+                    ),
+                ),
+                (
+                    "settings",
+                    models.JSONField(
+                        default=dict, help_text="The learner's features and settings for each type of sign."
+                    ),
+                ),
+                ("scores", models.JSONField(default=dict, help_text="Its trial against the version that was live.")),
+                ("checksum", models.CharField(max_length=64)),
+                ("content", models.BinaryField()),
+                ("corpora", models.ManyToManyField(related_name="versions", to="vignettes.corpus")),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
-                'base_manager_name': 'objects',
+                "ordering": ["-pk"],
+                "base_manager_name": "objects",
             },
         ),
         migrations.CreateModel(
-            name='Analysis',
+            name="Analysis",
             fields=[
-                ('vignette', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='analysis', serialize=False, to='vignettes.vignette')),
-                ('revision', models.PositiveIntegerField(help_text="The vignette's revision when it was analysed.")),
-                ('seen_in_training', models.BooleanField(default=False, help_text='The shipped encoder was trained on this text.')),
-                ('version', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='pipeline.modelversion')),
+                (
+                    "vignette",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="analysis",
+                        serialize=False,
+                        to="vignettes.vignette",
+                    ),
+                ),
+                ("revision", models.PositiveIntegerField(help_text="The vignette's revision when it was analysed.")),
+                (
+                    "seen_in_training",
+                    models.BooleanField(default=False, help_text="The shipped encoder was trained on this text."),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="pipeline.modelversion",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'analyses',
+                "verbose_name_plural": "analyses",
             },
         ),
         migrations.CreateModel(
-            name='Promotion',
+            name="Promotion",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('version', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='promotions', to='pipeline.modelversion')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="promotions",
+                        to="pipeline.modelversion",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
-            name='Template',
+            name="Template",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('finding', models.TextField()),
-                ('technique', models.TextField(blank=True)),
-                ('system', models.TextField(blank=True)),
-                ('location', models.TextField(blank=True)),
-                ('qualifiers', models.JSONField(default=list)),
-                ('polarity', models.CharField(choices=[('present', 'present'), ('absent', 'absent'), ('uncertain', 'uncertain')], max_length=9)),
-                ('confidence', models.FloatField(blank=True, null=True)),
-                ('spans', models.JSONField(help_text="The row's offsets, as in corpus JSONL.")),
-                ('analysis', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='templates', to='pipeline.analysis')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("finding", models.TextField()),
+                ("technique", models.TextField(blank=True)),
+                ("system", models.TextField(blank=True)),
+                ("location", models.TextField(blank=True)),
+                ("qualifiers", models.JSONField(default=list)),
+                (
+                    "polarity",
+                    models.CharField(
+                        choices=[("present", "present"), ("absent", "absent"), ("uncertain", "uncertain")], max_length=9
+                    ),
+                ),
+                ("confidence", models.FloatField(blank=True, null=True)),
+                ("spans", models.JSONField(help_text="The row's offsets, as in corpus JSONL.")),
+                (
+                    "analysis",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="templates", to="pipeline.analysis"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Job',
+            name="Job",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('title', models.CharField(max_length=200)),
-                ('function', models.CharField(help_text='The dotted path of the function that does the work.', max_length=200)),
-                ('arguments', models.JSONField(default=dict)),
-                ('only', models.CharField(blank=True, help_text='No two active jobs share this.', max_length=100)),
-                ('priority', models.SmallIntegerField(default=0)),
-                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=9)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('stage', models.CharField(blank=True, max_length=200)),
-                ('progress', models.FloatField(default=0, help_text='The share of the stage that is done.')),
-                ('log', models.TextField(blank=True)),
-                ('outcome', models.TextField(blank=True, help_text='What came of it, in a sentence or two.')),
-                ('link', models.CharField(blank=True, help_text='The page that shows what it made.', max_length=200)),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('finished', models.DateTimeField(blank=True, null=True)),
-                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('worker', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='jobs', to='pipeline.worker')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("title", models.CharField(max_length=200)),
+                (
+                    "function",
+                    models.CharField(help_text="The dotted path of the function that does the work.", max_length=200),
+                ),
+                ("arguments", models.JSONField(default=dict)),
+                ("only", models.CharField(blank=True, help_text="No two active jobs share this.", max_length=100)),
+                ("priority", models.SmallIntegerField(default=0)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        max_length=9,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("stage", models.CharField(blank=True, max_length=200)),
+                ("progress", models.FloatField(default=0, help_text="The share of the stage that is done.")),
+                ("log", models.TextField(blank=True)),
+                ("outcome", models.TextField(blank=True, help_text="What came of it, in a sentence or two.")),
+                ("link", models.CharField(blank=True, help_text="The page that shows what it made.", max_length=200)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished", models.DateTimeField(blank=True, null=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "worker",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="jobs",
+                        to="pipeline.worker",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
-                'constraints': [models.UniqueConstraint(condition=models.Q(('state__in', ['queued', 'running']), models.Q(('only', ''), _negated=True)), fields=('only',), name='one_active_job')],
+                "ordering": ["-pk"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state__in", ["queued", "running"]), models.Q(("only", ""), _negated=True)),
+                        fields=("only",),
+                        name="one_active_job",
+                    )
+                ],
             },
         ),
     ]

@@ -7,25 +7,42 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('pipeline', '0001_initial'),
-        ('vignettes', '0001_initial'),
+        ("pipeline", "0001_initial"),
+        ("vignettes", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Report',
+            name="Report",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created', models.DateTimeField(default=django.utils.timezone.now)),
-                ('corpus_count', models.PositiveIntegerField(help_text='How many corpora it was made from.')),
-                ('summary', models.TextField(help_text='How many vignettes it used, and of how many.')),
-                ('tables', models.JSONField()),
-                ('corpora', models.ManyToManyField(related_name='reports', to='vignettes.corpus')),
-                ('job', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='report', to='pipeline.job')),
-                ('user', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("corpus_count", models.PositiveIntegerField(help_text="How many corpora it was made from.")),
+                ("summary", models.TextField(help_text="How many vignettes it used, and of how many.")),
+                ("tables", models.JSONField()),
+                ("corpora", models.ManyToManyField(related_name="reports", to="vignettes.corpus")),
+                (
+                    "job",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="report",
+                        to="pipeline.job",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
     ]

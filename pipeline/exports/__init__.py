@@ -1,0 +1,1 @@
+"""Writing out what people and models have said."""
