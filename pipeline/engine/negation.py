@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from annotation.scheme import Scheme
-from pipeline.engine.coordination import Coordination, Structure, overlap, structure_of, within
+from pipeline.engine.coordination import Coordination, Structure, overlap, structure_of
 from pipeline.engine.cues import Cue, leading_cues, trailing_cue
 from pipeline.engine.english import (
     AUXILIARIES,
@@ -39,6 +39,9 @@ _OF_A_VERB = NOT | words("cannot nor neither may might could whether")
 _CONTINUES_LIST = ("including", "such", "like", "especially", "particularly", "specifically", "nor", "or", "e.g.")
 _CLAUSES = words("CCV CMV5 CMV6 CMM2")
 _LONGEST_CUE = 10  # words
+# Bounds on the search, so that a runaway sentence stays quick.
+_NEAREST_CUES = 8
+_LONGEST_SUBJECT = 80  # words
 
 
 class Scope:
@@ -50,6 +53,8 @@ class Scope:
         self.words = [plain(token.text) for token in tokens]
         self.cues = leading_cues(self.words)
         self._starts = [token.start for token in tokens]
+        self._cue_spans = [(tokens[cue.first].start, tokens[cue.stop - 1].end) for cue in self.cues]
+        self._readings: dict[Span, list[int]] = {}
 
     def polarity(self, span: Span) -> Polarity:
         """A cue inside the span does not count: ``absent`` or ``unable to walk`` can itself be the finding."""
@@ -66,10 +71,11 @@ class Scope:
         which matters to logic though it does not make them absent.
         """
         first = self.index(span[0])
-        earlier = [cue for cue in self.cues if cue.stop <= first]
-        if not earlier:
+        if not self.cues or self.cues[0].stop > first:
             return None
         reading = self.reading(span)
+        visible = set(reading)
+        earlier = [cue for cue in self.cues if cue.stop <= first and cue.stop - 1 in visible][-_NEAREST_CUES:]
         covering = [cue for cue in earlier if self._reaches(cue, first, reading, whole_clause)]
         return max(covering, key=lambda cue: (cue.polarity == "absent", cue.first), default=None)
 
@@ -79,10 +85,12 @@ class Scope:
 
     def reading(self, span: Span) -> list[int]:
         """The numbers of the tokens that bear on the span."""
-        hidden: set[int] = set()
-        for start, end in self._beside(span):
-            hidden.update(range(self.index(start), self.index(end)))
-        return [n for n in range(len(self.tokens)) if n not in hidden]
+        if span not in self._readings:
+            hidden: set[int] = set()
+            for start, end in self._beside(span):
+                hidden.update(range(self.index(start), self.index(end)))
+            self._readings[span] = [n for n in range(len(self.tokens)) if n not in hidden]
+        return self._readings[span]
 
     def _beside(self, span: Span) -> Iterator[Span]:
         """Other conjoins and other asides. A list that the span is not in is read as its last item."""
@@ -93,14 +101,15 @@ class Scope:
                 yield from self._other_conjoins(coordination, touched[0])
             elif end <= span[0]:
                 yield start, coordination.conjoins[-1][0]
-                yield from self._cues_in(coordination.conjoins[-1], unless=coordination.kinds[-1] in ("CLV", "CMV1"))
+                if coordination.kinds[-1] not in ("CLV", "CMV1"):  # the last verb's "not" covers a shared object
+                    yield from self._cues_in(coordination.conjoins[-1])
         for aside in self.structure.asides:
             if not overlap(span, aside.span):
                 yield min(aside.span[0], aside.sign.start), max(aside.span[1], aside.sign.end)
 
-    def _cues_in(self, conjoin: Span, unless: bool) -> Iterator[Span]:
-        spans = ((self.tokens[cue.first].start, self.tokens[cue.stop - 1].end) for cue in self.cues)
-        return (span for span in spans if within(span, conjoin) and not unless)
+    def _cues_in(self, span: Span) -> list[Span]:
+        first, stop = (bisect_left(self._cue_spans, (offset, 0)) for offset in span)
+        return self._cue_spans[first:stop]
 
     def _other_conjoins(self, coordination: Coordination, n: int) -> Iterator[Span]:
         (start, end), conjoins = coordination.span, coordination.conjoins
@@ -111,7 +120,7 @@ class Scope:
             return
         yield start, conjoins[n][0]
         if n and self._breaks_away(coordination, n):
-            yield from self._cues_in((0, start), unless=False)
+            yield from self._cues_in((0, start))
 
     def _lender(self, coordination: Coordination, n: int) -> int | None:
         """An earlier conjoin whose denial carries on to this one, as it must in ``[no rubs] or [gallops]``."""
@@ -121,7 +130,7 @@ class Scope:
         if next((kind for kind in later if kind != "comma"), "") != "or":
             return None
         for m in range(n - 1, -1, -1):
-            if any(self._cues_in(coordination.conjoins[m], unless=False)):
+            if self._cues_in(coordination.conjoins[m]):
                 return m
         return None
 
@@ -132,14 +141,14 @@ class Scope:
 
     def _reaches(self, cue: Cue, target: int, reading: list[int], whole_clause: bool) -> bool:
         at = bisect_left(reading, cue.stop - 1)
-        if at == len(reading) or reading[at] != cue.stop - 1 or self._shut_out(cue, target, whole_clause):
+        if self._shut_out(cue, target, whole_clause):
             return False
         between = [self.words[n] for n in reading[at + 1 : bisect_left(reading, target)]]
         if cue.text in _OF_ONE_PHRASE and any(w in PREPOSITIONS or w in CONJUNCTIONS or w in ",:" for w in between):
             return False
         if cue.text == "no" and between[:1] == [","]:  # an answer: "Edema: no, pallor: yes"
             return False
-        before = [self.words[n] for n in reading[:at] if n < cue.first]
+        before = [self.words[n] for n in reading[max(0, at - _LONGEST_CUE) : at] if n < cue.first]
         in_subject = cue.text in _DENIES_SUBJECT and not any(w in VERBS or w in ("with", "of") for w in before[-3:])
         return _is_open(between, cue.text, in_subject, whole_clause) and not _closes_bracket(between)
 
@@ -157,7 +166,7 @@ class Scope:
         """What the predicate says, where the span is its subject: ``edema of the legs is absent``."""
         first, stop = self.index(span[0]), self.index(span[1])
         reading = self.reading(span)
-        after = [self.words[n] for n in reading if n >= stop]
+        after = [self.words[n] for n in reading[bisect_left(reading, stop) :][:_LONGEST_SUBJECT]]
         is_subject = _is_subject([self.words[n] for n in reading if n < first])
         depth = 0
         for n, word in enumerate(after):

@@ -22,7 +22,9 @@ _SIDES = words("left right")
 _BOTH_SIDES = words("both bilateral bilaterally")
 _STARTS_CLAUSE = SUBORDINATORS | CONJUNCTIONS | words("that , ; : since so")
 _FLOATING = words("both all each")
-_NUMBERED = words("leads nerves days weeks chromosomes factors vitamins types levels segments ribs ages digits exons")
+_NUMBERED = words(
+    "leads nerves days weeks chromosomes factors vitamins types levels segments ribs ages digits figures images"
+)
 _BEFORE_SUBJECT = words("on upon at in after during")
 _THEY = words("they them their themselves")
 
@@ -57,7 +59,8 @@ def _mend_shared_head(site: Site) -> None:
     shared = [piece.word for piece in site.before[nominal_start(site.before) :] + site.after[:n]]
     if "and" in own or _BOTH_SIDES.intersection(shared + [piece.word for piece in site.after[n:]]):
         return
-    one_side = _SIDES.intersection(own + shared) and head.word in PAIRED
+    listed = [piece.word for conjoin in site.conjoins for piece in conjoin]
+    one_side = _SIDES.intersection(listed + shared) and head.word in PAIRED
     definite = (shared + own)[0] in POSSESSIVES | {"the"}
     one_of_a_kind = definite and (is_ordinal(own[-1]) or head.word in NAMED_SINGLY)
     if one_side or one_of_a_kind or (site.kind == "CLQ" and value_of(own[-1]) == 1):
@@ -69,8 +72,6 @@ def _agree(site: Site, many: bool, shared_head: bool = False) -> None:
     lead = site.before[: nominal_start(site.before)]
     if (verb := _existential(lead)) is not None:
         site.before = [*lead[:verb], agreeing(lead[verb], many), *site.before[verb + 1 :]]
-    elif shared_head and many:
-        return
     elif (verb := _predicate(lead, site.after)) is not None:
         if not shared_head:
             _check_predicate(site.after, verb)

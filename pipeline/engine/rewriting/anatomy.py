@@ -18,4 +18,5 @@ OF_A_PERSON = PAIRED | words(
     " acuity vision hearing speech mood affect gait strength tone reflex sensation memory appetite breathing"
     " skin hair nail scalp head face nose mouth lip tongue tooth gum throat oropharynx neck thyroid trachea chest heart"
     " abdomen liver spleen bladder uterus cervix prostate back spine finger toe conjunctiva sclera mucosa muscle"
+    " jaw chin forehead trunk torso colon rectum stomach pelvis"
 )

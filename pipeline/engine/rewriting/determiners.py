@@ -4,10 +4,11 @@ from pipeline.engine.english import ARTICLES, DETERMINERS, POSSESSIVES, PREPOSIT
 from pipeline.engine.rewriting.anatomy import OF_A_PERSON, PAIRED
 from pipeline.engine.rewriting.classes import NOUNS, SHARING_NOUNS
 from pipeline.engine.rewriting.draft import Draft, LeaveWhole, inserted, word_at
-from pipeline.engine.rewriting.forms import article_for, is_plural, singular
+from pipeline.engine.rewriting.forms import article_for, is_ordinal, is_plural, singular
 from pipeline.engine.rewriting.phrases import head_of, is_nominal, is_plural_phrase, nominal_start
 from pipeline.engine.rewriting.site import Site
 
+_PLACING = words("left right upper lower")
 _UNCOUNTED = words(
     "nausea vomiting diarrhea fatigue malaise dyspnea edema erythema anorexia constipation shortness weakness"
     " tenderness numbness dizziness lightheadedness wheezing sweating bleeding jaundice pallor dysuria hemoptysis"
@@ -71,6 +72,8 @@ def share_determiner(site: Site) -> None:
         _share_possessive(site)
     elif site.kind in NOUNS | {"CMM1", "CMM2"}:
         _drop_unshared(site)
+        if site.kind == "CMN1":
+            _share_with_body_part(site)
 
 
 def _share_possessive(site: Site) -> None:
@@ -93,6 +96,22 @@ def _share_possessive(site: Site) -> None:
             return
 
 
+def _share_with_body_part(site: Site) -> None:
+    """In ``[his left arm] and [jaw]`` the determiner is shared, whatever the conjoins say."""
+    lender = next((each for each in site.earlier if each[0].word in DETERMINERS), [])
+    if not lender or lender[0].word not in POSSESSIVES | {"the"} or site.conjoin[0].word in DETERMINERS:
+        return
+    head, own = head_of(lender), head_of(site.conjoin)
+    if (
+        head is None
+        or own is None
+        or any(piece.word not in _PLACING for piece in site.conjoin[:own] if not is_ordinal(piece.word))
+    ):
+        return
+    if all(singular(noun).word in OF_A_PERSON | {"percentile"} for noun in (lender[head], site.conjoin[own])):
+        site.conjoin = inserted(site.conjoin, 0, lender[:1])
+
+
 def _owner(clause: Draft) -> Draft:
     """The ``his`` or ``the patient's`` that opens a clause about a body part or measure."""
     stop = 3 if word_at(clause, 2) == "'s" else 1 if clause[0].word in POSSESSIVES else 0
@@ -108,7 +127,8 @@ def _drop_unshared(site: Site) -> None:
     if shared in ("no", "any"):
         _share_denial(site, start)
     elif shared in DETERMINERS and (shared != "her" or kinds[0] in SHARING_NOUNS):  # "gave her [A] and [B]"
-        if own in DETERMINERS or (kinds[0] in SHARING_NOUNS and "CMN1" in kinds[: site.n]):
+        left_off = shared in ("a", "an") and kinds[0] in SHARING_NOUNS and "CMN1" in kinds[: site.n]
+        if own in DETERMINERS or left_off:
             site.before = site.before[:start]
     elif own in DETERMINERS and kinds[0] in SHARING_NOUNS:
         while site.before and site.before[-1].tag.startswith("JJ"):

@@ -13,6 +13,7 @@ from pipeline.engine.english import (
     HAVE,
     NOT,
     PREPOSITIONS,
+    VERBS,
     words,
 )
 from pipeline.engine.rewriting.bare_not import give_not_its_verb
@@ -46,7 +47,7 @@ def restore(site: Site) -> None:
         _restore_verb_group(site)
     elif site.kind == "CMV6" or (site.kind == "CCV" and _last_auxiliary(site.conjoin)):
         _restore_predicate(site)
-    elif site.kind in ("CMV5", "CCV"):
+    elif site.kind in CLAUSES:
         _restore_linking_verb(site)
     elif site.kind in ("CMV1", "CLV"):
         _restore_auxiliary(site)
@@ -101,7 +102,7 @@ def _restore_verb_group(site: Site) -> None:
         n += 1
     if n >= len(first):
         raise LeaveWhole(_NO_VERB)
-    if not site.conjoin[0].is_finite:
+    if site.conjoin[0].word not in VERBS:
         site.conjoin = inserted(site.conjoin, 0, first[:n])
 
 
@@ -128,22 +129,23 @@ def _restore_auxiliary(site: Site) -> None:
 
 
 def _restore_linking_verb(site: Site) -> None:
-    """``[Pulse is 88/min] and [respirations 18/min]``, even if it was taken for two full clauses."""
+    """``[Pulse is 88/min] and [respirations 18/min]``, even if it was taken for full clauses or for pairs."""
     conjoin = site.conjoin
     own = finite_verb(conjoin)
-    if own is not None and (site.kind == "CCV" or conjoin[own].word in AUXILIARIES):
+    if own is not None and (site.kind != "CMV5" or conjoin[own].word in AUXILIARIES):
         return
-    lent = next((each[verb : verb + 2] for each in site.earlier if (verb := finite_verb(each)) is not None), [])
+    verbs = [each[verb : verb + 2] for each in site.earlier if (verb := finite_verb(each))]
+    lent = next((verb for verb in verbs if verb[0].word in VERBS), verbs[0] if verbs else [])
     at = _value_start(conjoin)
-    if site.kind == "CCV" and not (word_at(lent, 0) in FINITE_BE and at and is_numeral(conjoin[at].word)):
-        return  # the tagger may have missed its verb
+    if site.kind != "CMV5" and not (word_at(lent, 0) in FINITE_BE and at and is_numeral(conjoin[at].word)):
+        return  # it needs none, or the tagger has missed its own
     if not lent or not at or word_at(lent, 1) in NOT or any(piece.text == "," for piece in conjoin[: at - 1]):
         raise LeaveWhole(_NO_VERB)
     if conjoin[at - 1].text == "," and not is_numeral(conjoin[at].word) and at < len(conjoin) - 2:
         raise LeaveWhole(_NO_VERB)
     subject = conjoin[: at - (conjoin[at - 1].word in ",:=")]
-    verb = agreeing(lent[0], is_plural_phrase(subject))
-    site.conjoin = inserted(subject + conjoin[at + (conjoin[at].word == "of") :], len(subject), [verb])
+    restored = agreeing(lent[0], is_plural_phrase(subject))
+    site.conjoin = inserted(subject + conjoin[at + (conjoin[at].word == "of") :], len(subject), [restored])
 
 
 def _value_start(conjoin: Draft) -> int | None:
@@ -158,7 +160,8 @@ def _value_start(conjoin: Draft) -> int | None:
         describes = piece.tag[:2] in ("JJ", "RB", "VB") and not modifies
         if describes or piece.word in _STARTS_VALUE or is_numeral(piece.word):
             return n
-    return None
+    bare = [piece for piece in conjoin if piece.word not in DETERMINERS]
+    return len(conjoin) - 1 if len(bare) == 2 and bare[-1] is conjoin[-1] else None
 
 
 def _last_auxiliary(clause: Draft) -> str:

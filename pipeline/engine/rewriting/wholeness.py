@@ -1,8 +1,8 @@
 """Lists that are true only as a whole: complete ones, the parts of one thing, and lists that pair up."""
 
 from pipeline.engine.coordination import Coordination, Structure
-from pipeline.engine.english import FINITE_BE, PREPOSITIONS, VERBS, phrases, words
-from pipeline.engine.rewriting.classes import CLAUSES, MODIFIERS, NOUNS, PREDICATES
+from pipeline.engine.english import PREPOSITIONS, VERBS, phrases, words
+from pipeline.engine.rewriting.classes import CLAUSES, MODIFIERS, NOUNS, PREDICATES, SHARING_NOUNS
 from pipeline.engine.rewriting.draft import Draft, LeaveWhole, cut
 from pipeline.engine.rewriting.forms import is_numeral, value_of
 
@@ -43,17 +43,20 @@ def check_wholeness(coordination: Coordination, structure: Structure, before: li
         raise LeaveWhole(f"“{found[0].capitalize()}” speaks of the items together.")
     if any(aside.kind == "SMN" and aside.span == coordination.span for aside in structure.asides):
         raise LeaveWhole("The list as a whole describes the noun before it.")
-    if kind in NOUNS and _names_subject(before):
+    if kind in NOUNS and _names_subject(before, len(before) - len(since_verb), kind):
         raise LeaveWhole("The list as a whole is what the subject is said to be.")
     if _is_countable(coordination) and _has_total(since_verb[-12:]):
         raise LeaveWhole("A number before the list counts all of its items.")
 
 
-def _names_subject(before: list[str]) -> bool:
+def _names_subject(before: list[str], verb: int, kind: str) -> bool:
     """``Her medications are [A] and [B]``, but not ``there are`` or ``he is [a smoker] and [a drinker]``."""
-    if len(before) < 2 or before[-1] not in FINITE_BE - {"is", "was", "am"}:
+    if not verb or before[verb] not in ("are", "were"):
         return False
-    return "there" not in before[-3:] and before[-2] not in ("present", "noted", "seen")
+    shared = before[verb + 1 :]
+    if shared and (kind not in SHARING_NOUNS or PREPOSITIONS.intersection(shared)):
+        return False
+    return "there" not in before[max(0, verb - 2) : verb] and before[verb - 1] not in ("present", "noted", "seen")
 
 
 def _is_countable(coordination: Coordination) -> bool:

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,8 +51,9 @@ def test_cases(notation, expected):
         assert texts(sentence) == expected.split(" | ")
 
 
-def test_every_class_has_a_case():
-    assert {sign.label for notation, _ in CASES for sign in labelled(notation).signs} >= set(BUILT_IN)
+def test_every_class_has_two_cases():
+    counts = Counter(label for notation, _ in CASES for label in {sign.label for sign in labelled(notation).signs})
+    assert [name for name in BUILT_IN if counts[name] < 2] == []
 
 
 def test_a_team_class_rewrites_like_its_built_in_class():
