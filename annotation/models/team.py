@@ -66,6 +66,7 @@ class Flag(models.Model):
     sign = models.ForeignKey(Sign, models.PROTECT, related_name="flags")
     annotator = models.ForeignKey(Annotator, models.PROTECT, related_name="flags")
     comment = models.TextField(blank=True)
+    request = models.UUIDField(null=True, blank=True, help_text="Chosen by the sender, so that a resend adds nothing.")
     created = models.DateTimeField(default=timezone.now)
     resolved = models.DateTimeField(null=True, blank=True)
 
