@@ -1,6 +1,6 @@
 """Storing a model's labels where the workbench finds them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import astuple
 
 from annotation.models import Suggestion
@@ -15,7 +15,8 @@ def sign_ids(vignettes: Sequence[Vignette]) -> dict[tuple[int, int], int]:
     return {(vignette, start): pk for vignette, start, pk in rows}
 
 
-def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document]) -> None:
+def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document], seen: Container[int] = ()) -> None:
+    """``seen`` has the keys of the vignettes that the encoder was trained on."""
     ids = sign_ids(vignettes)
     rows = [
         Suggestion(
@@ -23,6 +24,7 @@ def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document]) -> None
             model=(document.model or "")[:100],
             label=sign.label,
             confidence=sign.confidence or 0.0,
+            seen_in_training=vignette.pk in seen,
             ranking=[(name, round(p, 4)) for name, p in sign.ranking or [(sign.label, sign.confidence or 0.0)]],
             neighbours=[astuple(neighbour) for neighbour in sign.neighbours],
             **columns_of(sign.left, sign.right),
@@ -31,5 +33,5 @@ def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document]) -> None
         for sign in document.signs
         if sign.label
     ]
-    changing = ["model", "label", "confidence", "ranking", "neighbours", *CONJOIN_FIELDS]
+    changing = ["model", "label", "confidence", "seen_in_training", "ranking", "neighbours", *CONJOIN_FIELDS]
     Suggestion.objects.bulk_create(rows, update_conflicts=True, unique_fields=["sign"], update_fields=changing)

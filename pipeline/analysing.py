@@ -51,11 +51,11 @@ def _analyse(vignettes: Sequence[Vignette], version: ModelVersion | None) -> boo
         held = Vignette.objects.filter(pk__in=[vignette.pk for vignette in vignettes]).select_for_update()
         if len(held.order_by("pk").values_list("pk")) < len(vignettes) or live_version() != version:
             return False
-        suggest(vignettes, predicted)
+        seen = {vignette.pk for vignette in vignettes if trained_on(vignette.digest)}
+        suggest(vignettes, predicted, seen)
         Analysis.objects.filter(vignette__in=vignettes).delete()
         Analysis.objects.bulk_create(
-            Analysis(vignette=v, version=version, revision=v.revision, seen_in_training=trained_on(v.digest))
-            for v in vignettes
+            Analysis(vignette=v, version=version, revision=v.revision, seen_in_training=v.pk in seen) for v in vignettes
         )
         Template.objects.bulk_create(
             row for n, vignette in enumerate(vignettes) for row in _templates(vignette, guided.get(n, predicted[n]))

@@ -1,6 +1,6 @@
 from annotation.models.classes import SignClass
 from annotation.models.labels import Batch, FindingKey, Label, Origin, Standing, Status, Suggestion
-from annotation.models.team import Annotator, Assignment, Flag, Membership, Role
+from annotation.models.team import Annotator, Assignment, Flag, Invitation, Membership, Role
 
 __all__ = [
     "Annotator",
@@ -8,6 +8,7 @@ __all__ = [
     "Batch",
     "FindingKey",
     "Flag",
+    "Invitation",
     "Label",
     "Membership",
     "Origin",

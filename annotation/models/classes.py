@@ -24,6 +24,10 @@ class SignClassQuerySet(models.QuerySet["SignClass"]):
 
         return {name: follow(name) for name in merges}
 
+    def known_as(self, name: str) -> list[str]:
+        """The class, and those that have been merged into it."""
+        return [given for given, current in self.current_names().items() if current == name]
+
 
 class SignClass(models.Model):
     """A class is never deleted or renamed. Merging one leaves its labels as they were given."""

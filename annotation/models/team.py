@@ -72,3 +72,24 @@ class Flag(models.Model):
 
     def __str__(self) -> str:
         return f"flag on {self.sign}"
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(expires__gt=timezone.now())
+
+
+class Invitation(models.Model):
+    """A link that gives one person a role. It is deleted when it is used, and only its digest is kept."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    invitee = models.CharField(max_length=80, blank=True)
+    digest = models.CharField(max_length=32, unique=True)
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="invitations")
+    expires = models.DateTimeField()
+
+    objects = InvitationQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"invitation to {self.corpus}"
