@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from annotation.models import Label, SignClass, Standing, Status
 from annotation.models.labels import CONJOIN_FIELDS, columns_of, spans_of
 from vignettes.batches import chunks
+from vignettes.bulk import insert
 from vignettes.document import Span
 from vignettes.models import Sign, Vignette
 
@@ -20,22 +21,23 @@ class Vote(NamedTuple):
     conjoins: tuple[Span | None, ...]
 
 
-def standing_of(sign_id: int, votes: Sequence[Vote], wanted: int) -> Standing:
+def standing_of(sign_id: int, votes: Sequence[Vote], wanted: int) -> dict[str, Any]:
     """Class and conjoins are decided apart: a decision without conjoins keeps those that its voters agree on."""
     decision = next((vote for vote in votes if vote.decisive), None)
     if decision:
         gold, status = decision.sign_class, Status.DECIDED
     elif len({vote.sign_class for vote in votes}) > 1:
-        return Standing(sign_id=sign_id, status=Status.CONFLICT)
+        return {"sign_id": sign_id, "status": Status.CONFLICT.value}
     elif len(votes) < wanted:
-        return Standing(sign_id=sign_id, status=Status.OPEN)
+        return {"sign_id": sign_id, "status": Status.OPEN.value}
     else:
         gold, status = votes[0].sign_class, Status.AGREED
     backers = [decision] if decision and any(decision.conjoins) else [v for v in votes if v.sign_class == gold]
     sides = [{vote.conjoins[side] for vote in backers} - {None} for side in (0, 1)]
     left, right = (next(iter(spans)) if len(spans) == 1 else None for spans in sides)
     disputed = not decision and any(len(spans) > 1 for spans in sides)
-    return Standing(sign_id=sign_id, status=status, gold_id=gold, conjoins_disputed=disputed, **columns_of(left, right))
+    verdict = {"status": status.value, "gold_id": gold, "conjoins_disputed": disputed}
+    return {"sign_id": sign_id} | verdict | columns_of(left, right)
 
 
 def settle(sign_ids: Sequence[int], names: dict[str, str]) -> None:
@@ -47,13 +49,9 @@ def settle(sign_ids: Sequence[int], names: dict[str, str]) -> None:
     ):
         votes[sign].append(Vote(decisive, names[name], spans_of(*spans)))
         wanted[sign] = needs
-    Standing.objects.filter(sign__in=[sign for sign in sign_ids if sign not in votes]).delete()
-    Standing.objects.bulk_create(
-        [standing_of(sign, votes[sign], wanted[sign]) for sign in votes],
-        update_conflicts=True,
-        unique_fields=["sign"],
-        update_fields=["status", "gold", "conjoins_disputed", *CONJOIN_FIELDS],
-    )
+    if withdrawn := [sign for sign in sign_ids if sign not in votes]:
+        Standing.objects.filter(sign__in=withdrawn).delete()
+    insert(Standing, [standing_of(sign, votes[sign], wanted[sign]) for sign in votes], replace=True)
 
 
 def resettle(signs: QuerySet[Sign]) -> None:

@@ -1,19 +1,21 @@
 """Storing checked documents in a corpus, with their labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 
 from annotation.documents import gold_documents, own_documents
-from annotation.keys import key_for
-from annotation.labels import Entry, record
+from annotation.keys import key_columns
+from annotation.labels import Entry, append
 from annotation.models import Annotator, FindingKey, Label, Origin
 from annotation.suggestions import sign_ids, suggest
-from vignettes import document as document_types
 from vignettes.batches import chunks
+from vignettes.bulk import insert
 from vignettes.document import Document
 from vignettes.marking import BadInputError
-from vignettes.models import MAX_NAME, Corpus, Sentence, Sign, Vignette, vignettes_added
+from vignettes.models import MAX_NAME, Corpus, Sentence, Sign, Vignette, by_vignette, vignettes_added
 
 IMPORT_BATCH = 50  # vignettes in one transaction: an annotator's save waits for no more than this
 
@@ -69,45 +71,48 @@ def _vignettes_for(corpus: Corpus, documents: Sequence[Document]) -> list[Vignet
         if source_id not in known
     ]
     Vignette.objects.bulk_create(vignette for vignette, _ in new)
-    Sentence.objects.bulk_create(Sentence(vignette=v, start=s.start, end=s.end) for v, d in new for s in d.sentences)
-    Sign.objects.bulk_create(Sign(vignette=v, start=s.start, end=s.end, type=s.type) for v, d in new for s in d.signs)
+    insert(Sentence, ({"vignette_id": v.pk, "start": s.start, "end": s.end} for v, d in new for s in d.sentences))
+    insert(
+        Sign, ({"vignette_id": v.pk, "start": s.start, "end": s.end, "type": s.type} for v, d in new for s in d.signs)
+    )
     known |= {vignette.source_id: vignette for vignette, _ in new}
     return [known[source_id] for source_id in ids]
 
 
 def _store_labels(pairs: Sequence[tuple[Vignette, Document]], annotator: Annotator | None) -> None:
-    vignettes = [vignette for vignette, _ in pairs]
-    ids, decisive = sign_ids(vignettes), annotator is None
+    """What a reviewer has decided is never replaced, and what is stored already is not stored again."""
+    vignettes, decisive = [vignette for vignette, _ in pairs], annotator is None
+    Vignette.objects.filter(pk__in=[vignette.pk for vignette in vignettes]).lock()
     stored = own_documents(vignettes, annotator) if annotator else gold_documents(vignettes)
-    decided_signs, decided_keys = _reviewers_work(vignettes) if decisive else (set(), [])
+    ids, (decided_signs, decided_keys) = sign_ids(vignettes), _decisions(vignettes if decisive else [])
+    authorship = {"annotator_id": annotator and annotator.pk, "origin": Origin.IMPORTED.value, "decisive": decisive}
     entries, keys = [], []
     for (vignette, document), before in zip(pairs, stored, strict=True):
         for sign, old in zip(document.signs, before.signs, strict=True):
             same = sign.label == old.label and sign.left in (None, old.left) and sign.right in (None, old.right)
             if sign.label and not same and (pk := ids[vignette.pk, sign.start]) not in decided_signs:
                 entries.append(Entry(pk, sign.label, Origin.IMPORTED, sign.left, sign.right))
-        for sentence in document.sentences:
-            was, rows = before.sentence_at(sentence.start), document.findings_in(sentence)
-            decided = any(v == vignette.pk and a < sentence.end and sentence.start < b for v, a, b in decided_keys)
-            new_rows = sentence.keyed and not (was.keyed and sorted(map(repr, rows)) == _reprs(before, was))
-            if not decided and (new_rows or sentence.section not in (None, was.section)):
-                if not sentence.keyed and was.keyed:
-                    sentence.keyed, rows = True, before.findings_in(sentence)
-                sentence.section = sentence.section or was.section
-                keys.append(
-                    key_for(vignette, sentence, rows, annotator=annotator, origin=Origin.IMPORTED, decisive=decisive)
-                )
-    record(entries, annotator, decisive=decisive)
-    Vignette.objects.filter(pk__in={key.vignette_id for key in keys}).revise()
-    FindingKey.objects.bulk_create(keys)
+        for key in _new_keys(document, before):
+            if not any(start < key["end"] and key["start"] < end for start, end in decided_keys[vignette.pk]):
+                keys.append(key | authorship | {"vignette_id": vignette.pk})
+    append(entries, annotator, decisive=decisive)
+    Vignette.objects.filter(pk__in={key["vignette_id"] for key in keys}).revise()
+    insert(FindingKey, keys)
 
 
-def _reprs(document: Document, sentence: document_types.Sentence) -> list[str]:
-    return sorted(map(repr, document.findings_in(sentence)))
+def _new_keys(document: Document, before: Document) -> Iterator[dict[str, Any]]:
+    """A sentence keeps the section or the rows that it has, where the file gives none."""
+    for sentence in document.sentences:
+        if sentence.keyed or sentence.section:
+            was = before.sentence_at(sentence.start)
+            merged = replace(sentence, section=sentence.section or was.section, keyed=sentence.keyed or was.keyed)
+            rows = sorted((document if sentence.keyed else before).findings_in(sentence), key=lambda row: row.finding)
+            if (merged.section, merged.keyed, rows) != (was.section, was.keyed, before.findings_in(sentence)):
+                yield key_columns(merged, rows)
 
 
-def _reviewers_work(vignettes: Sequence[Vignette]) -> tuple[set[int], list[tuple[int, int, int]]]:
-    """The signs and stretches of text that a reviewer has decided, which no import replaces."""
+def _decisions(vignettes: Sequence[Vignette]) -> tuple[set[int], dict[int, list[tuple]]]:
+    """The signs, and each vignette's stretches of text, that a reviewer has decided."""
     labels = Label.objects.current().filter(sign__vignette__in=vignettes, decisive=True).exclude(origin=Origin.IMPORTED)
     keys = FindingKey.objects.filter(vignette__in=vignettes, decisive=True).exclude(origin=Origin.IMPORTED)
-    return set(labels.values_list("sign", flat=True)), list(keys.values_list("vignette", "start", "end"))
+    return set(labels.values_list("sign", flat=True)), by_vignette(keys.values_list("vignette", "start", "end"))

@@ -14,17 +14,11 @@ from vignettes.segment import trimmed
 KEY_FIELDS = ("start", "end", "section", "complete", "rows")
 
 
-def key_for(vignette: Vignette, sentence: Sentence, rows: Iterable[Finding], **authorship: Any) -> FindingKey:
-    """An unsaved key with the sentence's section, complete if the sentence is ``keyed``."""
-    return FindingKey(
-        vignette=vignette,
-        start=sentence.start,
-        end=sentence.end,
-        section=sentence.section or "",
-        complete=sentence.keyed,
-        rows=[finding_dict(row) | {"polarity": row.polarity} for row in rows],
-        **authorship,
-    )
+def key_columns(sentence: Sentence, rows: Iterable[Finding]) -> dict[str, Any]:
+    """A key with the sentence's section, which is complete if the sentence is ``keyed``."""
+    stored = [finding_dict(row) | {"polarity": row.polarity} for row in rows]
+    values = (sentence.start, sentence.end, sentence.section or "", sentence.keyed, stored)
+    return dict(zip(KEY_FIELDS, values, strict=True))
 
 
 @transaction.atomic
@@ -33,9 +27,10 @@ def record_key(
 ) -> FindingKey:
     Vignette.objects.filter(pk=vignette.pk).revise()
     origin = Origin.ADJUDICATED if decisive else Origin.CHOSEN
-    key = key_for(vignette, sentence, rows, annotator=annotator, origin=origin, decisive=decisive)
-    key.save()
-    return key
+    columns = key_columns(sentence, rows)
+    return FindingKey.objects.create(
+        vignette=vignette, annotator=annotator, origin=origin, decisive=decisive, **columns
+    )
 
 
 def apply_keys(document: Document, keys: Sequence[tuple]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -11,6 +12,7 @@ from annotation.gold import settle
 from annotation.models import Annotator, Batch, Label, Origin, SignClass
 from annotation.models.labels import columns_of
 from vignettes.batches import chunks
+from vignettes.bulk import insert
 from vignettes.document import Span
 from vignettes.marking import BadInputError
 from vignettes.models import Sign, Vignette
@@ -31,6 +33,10 @@ class Entry:
     request: UUID | None = None
     seen: int | None = UNCHECKED  # the row that the sender takes to be last in its line; None for no row
 
+    def columns(self) -> dict[str, Any]:
+        said = {"sign_id": self.sign_id, "sign_class_id": self.sign_class, "origin": str(self.origin)}
+        return said | {"request": self.request, "note": self.note} | columns_of(self.left, self.right)
+
 
 class StaleLabelError(Exception):
     """The line has a row that the sender has not seen, from another tab or reviewer."""
@@ -44,47 +50,47 @@ class StaleLabelError(Exception):
 def record(
     entries: Sequence[Entry], annotator: Annotator | None, *, decisive: bool = False, batch: Batch | None = None
 ) -> list[Label]:
-    """Append one row for each entry, at most one a sign, and settle the gold. All are saved or none.
+    """Append the entries, and return each one's row."""
+    resent = append(entries, annotator, decisive=decisive, batch=batch)
+    last = _last_rows([entry.sign_id for entry in entries], annotator, decisive)
+    return [resent.get(entry.request) or last[entry.sign_id] for entry in entries]
 
-    An entry whose ``request`` is already stored adds nothing, and gets the stored row back.
+
+@transaction.atomic(savepoint=False)
+def append(
+    entries: Sequence[Entry], annotator: Annotator | None, *, decisive: bool = False, batch: Batch | None = None
+) -> dict[UUID | None, Label]:
+    """Add one row for each entry, at most one a sign, and settle the gold. All are saved or none.
+
+    An entry whose ``request`` is already stored adds nothing; those stored rows are returned.
     """
-    sign_ids = [entry.sign_id for entry in entries]
+    sign_ids, author = [entry.sign_id for entry in entries], annotator.pk if annotator else None
     if len(set(sign_ids)) < len(sign_ids):
         raise BadInputError("a sign is labelled twice in one request")
     Vignette.objects.filter(pk__in=Sign.objects.filter(pk__in=sign_ids).values("vignette")).revise()
-    names = SignClass.objects.current_names()
-    requests = [entry.request for entry in entries if entry.request]
-    sent = {row.request: row for row in Label.objects.filter(request__in=requests)}
-    line = Label.objects.last_in_line().filter(sign__in=sign_ids, decisive=decisive)
-    last = {row.sign_id: row for row in (line if decisive else line.filter(annotator=annotator))}
-
-    def row_for(entry: Entry) -> Label:
-        if stored := sent.get(entry.request):
-            if (stored.sign_id, stored.annotator_id) != (entry.sign_id, annotator and annotator.pk):
-                raise BadInputError("that request id was used for another label")
-            return stored
+    names, last = SignClass.objects.current_names(), _last_rows(sign_ids, annotator, decisive)
+    sent = {row.request: row for row in Label.objects.filter(request__in=[e.request for e in entries if e.request])}
+    rows = []
+    for entry in entries:
         before = last.get(entry.sign_id)
-        if entry.seen not in (UNCHECKED, before and before.pk):
+        if stored := sent.get(entry.request):
+            if (stored.sign_id, stored.annotator_id) != (entry.sign_id, author):
+                raise BadInputError("that request id was used for another label")
+        elif entry.seen not in (UNCHECKED, before and before.pk):
             raise StaleLabelError(before)
-        if entry.sign_class is not None and entry.sign_class not in names:
+        elif entry.sign_class is not None and entry.sign_class not in names:
             raise BadInputError(f"there is no class “{entry.sign_class[:20]}”")
-        return Label(
-            sign_id=entry.sign_id,
-            annotator=annotator,
-            sign_class_id=entry.sign_class,
-            origin=entry.origin,
-            decisive=decisive,
-            replaces=before,
-            batch=batch,
-            request=entry.request,
-            note=entry.note,
-            **columns_of(entry.left, entry.right),
-        )
-
-    rows = [row_for(entry) for entry in entries]
-    Label.objects.bulk_create([row for row in rows if row.pk is None])
+        else:
+            line = {"annotator_id": author, "decisive": decisive, "replaces_id": before and before.pk}
+            rows.append(entry.columns() | line | {"batch_id": batch and batch.pk})
+    insert(Label, rows)
     settle(sign_ids, names)
-    return rows
+    return sent
+
+
+def _last_rows(sign_ids: Sequence[int], annotator: Annotator | None, decisive: bool) -> dict[int, Label]:
+    rows = Label.objects.last_in_line().filter(sign__in=sign_ids, decisive=decisive)
+    return {row.sign_id: row for row in rows if decisive or row.annotator_id == (annotator and annotator.pk)}
 
 
 def reversal(label: Label, request: UUID | None = None) -> Entry:
@@ -105,7 +111,7 @@ def undo_batch(batch: Batch, by: Annotator) -> int:
         lines.setdefault((by if row.decisive else row.annotator, row.decisive), []).append(row)
     for (annotator, decisive), line in lines.items():
         for part in chunks(line):
-            record([reversal(row) for row in part], annotator, decisive=decisive)
+            append([reversal(row) for row in part], annotator, decisive=decisive)
     batch.undone = timezone.now()
     batch.save(update_fields=["undone"])
     return len(rows)

@@ -1,10 +1,10 @@
 """Storing a model's labels where the workbench finds them."""
 
 from collections.abc import Container, Sequence
-from dataclasses import astuple
 
 from annotation.models import Suggestion
-from annotation.models.labels import CONJOIN_FIELDS, columns_of
+from annotation.models.labels import columns_of
+from vignettes.bulk import insert
 from vignettes.document import Document
 from vignettes.models import Sign, Vignette
 
@@ -19,19 +19,17 @@ def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document], seen: C
     """``seen`` has the keys of the vignettes that the encoder was trained on."""
     ids = sign_ids(vignettes)
     rows = [
-        Suggestion(
-            sign_id=ids[vignette.pk, sign.start],
-            model=(document.model or "")[:100],
-            label=sign.label,
-            confidence=sign.confidence or 0.0,
-            seen_in_training=vignette.pk in seen,
-            ranking=[(name, round(p, 4)) for name, p in sign.ranking or [(sign.label, sign.confidence or 0.0)]],
-            neighbours=[astuple(neighbour) for neighbour in sign.neighbours],
+        {
+            "sign_id": ids[vignette.pk, sign.start],
+            "model": (document.model or "")[:100],
+            "label": sign.label,
+            "confidence": float(sign.confidence or 0),
+            "ranking": [(name, round(p, 4)) for name, p in sign.ranking or [(sign.label, sign.confidence or 0.0)]],
+            "neighbours": [(n.digest, n.start, n.label, round(n.similarity, 3)) for n in sign.neighbours],
             **columns_of(sign.left, sign.right),
-        )
+        }
         for vignette, document in zip(vignettes, analysed, strict=True)
         for sign in document.signs
         if sign.label
     ]
-    changing = ["model", "label", "confidence", "seen_in_training", "ranking", "neighbours", *CONJOIN_FIELDS]
-    Suggestion.objects.bulk_create(rows, update_conflicts=True, unique_fields=["sign"], update_fields=changing)
+    insert(Suggestion, rows, replace=True)

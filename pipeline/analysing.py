@@ -1,6 +1,7 @@
 """Keeping each vignette's suggestions and templates those of the live model."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -15,6 +16,7 @@ from pipeline.models import Analysis, Job, ModelVersion, Template
 from pipeline.store import STORE
 from pipeline.versions import live_version, model_of, with_current_classes
 from vignettes.batches import chunks
+from vignettes.bulk import insert
 from vignettes.document import SLOTS, Document
 from vignettes.jsonl import finding_dict
 from vignettes.models import Vignette
@@ -48,8 +50,9 @@ def _analyse(vignettes: Sequence[Vignette], version: ModelVersion | None) -> boo
         zip(labelled, analyze([gold[n] for n in labelled], model, store=STORE, keep_labels=True), strict=True)
     )
     with transaction.atomic():
-        held = Vignette.objects.filter(pk__in=[vignette.pk for vignette in vignettes]).select_for_update()
-        if len(held.order_by("pk").values_list("pk")) < len(vignettes) or live_version() != version:
+        held = Vignette.objects.filter(pk__in=[vignette.pk for vignette in vignettes])
+        held.lock()
+        if held.count() < len(vignettes) or live_version() != version:
             return False
         seen = {vignette.pk for vignette in vignettes if trained_on(vignette.digest)}
         suggest(vignettes, predicted, seen)
@@ -57,22 +60,20 @@ def _analyse(vignettes: Sequence[Vignette], version: ModelVersion | None) -> boo
         Analysis.objects.bulk_create(
             Analysis(vignette=v, version=version, revision=v.revision, seen_in_training=v.pk in seen) for v in vignettes
         )
-        Template.objects.bulk_create(
-            row for n, vignette in enumerate(vignettes) for row in _templates(vignette, guided.get(n, predicted[n]))
-        )
+        insert(Template, (row for n, v in enumerate(vignettes) for row in _templates(v, guided.get(n, predicted[n]))))
     return True
 
 
-def _templates(vignette: Vignette, document: Document) -> list[Template]:
+def _templates(vignette: Vignette, document: Document) -> list[dict[str, Any]]:
     return [
-        Template(
-            analysis_id=vignette.pk,
-            qualifiers=[document.text[start:end] for start, end in row.qualifiers],
-            polarity=row.polarity,
-            confidence=row.confidence,
-            spans=finding_dict(row),
+        {
+            "analysis_id": vignette.pk,
+            "qualifiers": [document.text[start:end] for start, end in row.qualifiers],
+            "polarity": row.polarity,
+            "confidence": row.confidence,
+            "spans": finding_dict(row),
             **{slot: row.words(slot, document.text) for slot in SLOTS},
-        )
+        }
         for row in document.findings
     ]
 

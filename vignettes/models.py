@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from django.db import models
+from django.db import connection, models
 from django.db.models import Exists, F, OuterRef
 from django.dispatch import Signal
 
@@ -45,10 +45,15 @@ class VignetteQuerySet(models.QuerySet["Vignette"]):
         twins = Vignette.objects.held_out().filter(digest=OuterRef("digest"))
         return self.filter(~Exists(twins))
 
+    def lock(self) -> None:
+        """Keep other writers off these vignettes until the transaction ends. SQLite has only one writer anyway."""
+        if connection.features.has_select_for_update:
+            list(self.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
     def revise(self) -> None:
-        """Note that what is known of these vignettes is changing, and lock them until the transaction ends."""
-        locked = list(self.select_for_update().order_by("pk").values_list("pk", flat=True))
-        Vignette.objects.filter(pk__in=locked).update(revision=F("revision") + 1)
+        """Lock these vignettes, and note that what is known of them is changing."""
+        self.lock()
+        self.update(revision=F("revision") + 1)
 
 
 class Vignette(models.Model):
