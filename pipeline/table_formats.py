@@ -3,7 +3,7 @@
 import csv
 import io
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from annotation.formats.cells import safe_cell
@@ -62,7 +62,7 @@ def as_text(table: Table) -> str:
 def as_csv(table: Table) -> str:
     """Numbers keep their full precision."""
     file = io.StringIO()
-    rows = [table["columns"], *table["rows"]]
+    rows: list[Sequence[Cell]] = [table["columns"], *table["rows"]]
     csv.writer(file).writerows([safe_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return file.getvalue()
 

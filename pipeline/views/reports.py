@@ -17,11 +17,14 @@ from pipeline.engine.evaluation.tables import CURVES, Table
 from pipeline.models import Report
 from pipeline.reports import MOST_TEST, MOST_TRAINING, evaluations_under_way, start_evaluation
 from pipeline.table_formats import DOWNLOADS, NO_CASES, laid_out
+from vignettes.models import Corpus
 
 
 class EvaluationForm(forms.Form):
     corpora = forms.ModelMultipleChoiceField(
-        None, widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose at least one corpus."}
+        Corpus.objects.none(),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Choose at least one corpus."},
     )
 
     def __init__(self, request: Request) -> None:

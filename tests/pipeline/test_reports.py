@@ -84,7 +84,7 @@ def test_cross_validation_never_sees_a_vignettes_own_labels():
     prepare(documents, built_in(), STORE, quiet)
     *_, last = learning_curve(documents, PaperMemory.fit(documents), quiet)
     assert not any(case.given == case.gold for cases in last.mbl.signs + last.majority.signs for case in cases)
-    assert last.examples["and"] == pytest.approx(24 * 0.9)
+    assert all(case.given.startswith("OWN") for cases in last.mbl.signs for case in cases)
 
 
 def test_a_report_holds_no_text(tables):

@@ -63,5 +63,6 @@ def curve_table(points: Sequence[CurvePoint]) -> Table:
     note = (
         "Table 8's folds, each classified from a growing sample of the other folds' vignettes."
         " Training signs are those of that type in a fold's memory, on average."
+        " With none, both systems give the paper's majority class."
     )
     return table(CURVES, "Learning curves", ["Sign", "Training signs", "MBL", "MAJORITY"], rows, note)

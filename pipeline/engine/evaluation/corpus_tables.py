@@ -62,7 +62,10 @@ def settings_tables(chosen: Mapping[str, Sequence[Mapping[str, Any]]], note: str
             "table-4",
             "Table 4. Features selected for each type of sign",
             ["Sign", "Feature groups", "Proportion of features"],
-            [[row["type"], ", ".join(row["groups"]), row["proportion"]] for row in chosen["features"]],
+            [
+                [row["type"], ", ".join(row["groups"]) if row["proportion"] < 1 else "all", row["proportion"]]
+                for row in chosen["features"]
+            ],
             note,
         ),
         table(

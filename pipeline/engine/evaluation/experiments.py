@@ -1,5 +1,6 @@
 """Running the paper's experiments. What is kept of each vignette is counts and class names, never words."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -86,19 +87,20 @@ def learning_curve(keys: Sequence[Document], memory: PaperMemory, progress: Prog
     ``keys`` are tagged, and ``memory`` was filled from them. Each sample holds the one before.
     """
     ordered = sorted(key.digest for key in keys)
-    fold_of = {digest: n % paper.FOLDS for n, digest in enumerate(ordered)}
     outputs = [replace(key, signs=key.unlabelled().signs) for key in keys]
-    folds = [[o for o in outputs if fold_of[o.digest] == fold] for fold in range(min(paper.FOLDS, len(keys)))]
+    folds = defaultdict(list)
+    for output in outputs:
+        folds[paper.fold_of(output.digest)].append(output)
     for step, share in enumerate(CURVE_SHARES):
         memories = []
-        for fold in range(len(folds)):
-            others = [digest for digest in ordered if fold_of[digest] != fold]
+        for fold in folds:
+            others = [digest for digest in ordered if paper.fold_of(digest) != fold]
             memories.append(memory.without(set(ordered) - set(others[: round(share * len(others))])))
         results = []
         for classify in (PaperMemory.classify, PaperMemory.majority):
-            for fold, members in enumerate(folds):
-                progress("Cross-validating", (step + fold / len(folds)) / len(CURVE_SHARES))
-                classify(memories[fold], members)
+            for n, members in enumerate(folds.values()):
+                progress("Cross-validating", (step + n / len(folds)) / len(CURVE_SHARES))
+                classify(memories[n], members)
             results.append(Results(list(map(_sign_cases, keys, outputs))))
         sizes = {t: sum(len(m.examples[t].rows) for m in memories if t in m.examples) / len(folds) for t in SIGN_TYPES}
         yield CurvePoint(sizes, *results)

@@ -46,13 +46,13 @@ def _classify_out_of_fold(documents: Sequence[Document], model: Model) -> None:
     """A text that is in the memory is classified by the other nine tenths of it."""
     known, folds = set(model.paper.digests), defaultdict(list)
     for document in documents:
-        folds[_fold(document.digest) if document.digest in known else None].append(document)
+        folds[fold_of(document.digest) if document.digest in known else None].append(document)
     for fold, members in folds.items():
-        memory = model.paper if fold is None else model.paper.without({d for d in known if _fold(d) == fold})
+        memory = model.paper if fold is None else model.paper.without({d for d in known if fold_of(d) == fold})
         memory.classify(members)
 
 
-def _fold(digest: str) -> int:
+def fold_of(digest: str) -> int:
     return int(digest[16:24], 16) % FOLDS
 
 
