@@ -1,6 +1,6 @@
 from django.urls import path
 
-from pipeline.views import exports, gazetteers, imports, jobs, reports, versions
+from pipeline.views import exports, gazetteers, imports, jobs, keys, preview, reports, versions
 
 urlpatterns = [
     path("corpora/import/", imports.import_page, name="import"),
@@ -19,4 +19,8 @@ urlpatterns = [
     path("models/reports/", reports.reports, name="reports"),
     path("models/reports/<int:pk>/", reports.report, name="report"),
     path("models/reports/<int:pk>/<slug:name>.<slug:suffix>", reports.report_table, name="report_table"),
+    path("annotate/<int:pk>/preview/", preview.preview, name="preview"),
+    path("annotate/<int:pk>/conjoins/", preview.conjoins, name="conjoins"),
+    path("annotate/<int:pk>/suggestions/", preview.suggestions, name="suggestions"),
+    path("annotate/<int:pk>/key/", keys.key_editor, name="key_editor"),
 ]
