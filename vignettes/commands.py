@@ -2,24 +2,48 @@
 
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from vignettes.marking import BadInputError
 from vignettes.models import Corpus
 
+_SITE_LOCK = 0x436F6E6A  # any number that no other user of the database locks
+
+
+@contextmanager
+def site_lock() -> Iterator[None]:
+    """Let one process at a time set the site up, on whichever machine it runs."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.HOME / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_SITE_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_SITE_LOCK])
+
 
 def migrate_if_needed() -> None:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        with FileLock(settings.HOME / "migrate.lock"):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    if connection.vendor == "sqlite" and not (file := Path(connection.settings_dict["NAME"])).exists():
+        file.touch(mode=0o600)  # whoever may look into its folder
+    try:
+        with site_lock():
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    except OperationalError as fault:
+        raise CommandError(f"the database cannot be used: {fault}") from None
 
 
 def corpora_named(names: Sequence[str] | None) -> list[Corpus]:

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import connection
 from waitress import create_server
 
 from conjoin import first_run
 from conjoin.supervisor import worker_running
 from conjoin.wsgi import application
-from vignettes.commands import ConjoinCommand
+from vignettes.commands import ConjoinCommand, site_lock
 
 THREADS = 8
 MAX_REQUEST = 512 * 2**20
@@ -25,19 +26,29 @@ class Command(ConjoinCommand):
         parser.add_argument("--no-worker", action="store_true", help="Leave jobs to `conjoin worker`.")
 
     def handle(self, host: str, port: int, no_worker: bool, **options: Any) -> None:
-        settings.ALLOWED_HOSTS.append(host)
+        self.check(tags=["conjoin"])
+        name = f"[{host}]" if ":" in host else host
+        settings.ALLOWED_HOSTS.append(name)
         try:
             server = create_server(
-                application, host=host, port=port, threads=THREADS, max_request_body_size=MAX_REQUEST
+                application, host=host, port=port, threads=THREADS, max_request_body_size=MAX_REQUEST, **_proxy()
             )
-        except (OSError, ValueError) as fault:
+        except (OSError, OverflowError, ValueError) as fault:
             raise CommandError(f"cannot listen on {host}:{port} ({fault}); try another --host or --port") from None
-        address = settings.SITE_URL or f"http://{host}:{port}"
-        self.stdout.write(f"Conjoin is at {address}/, with its data in {settings.HOME}")
+        address = settings.SITE_URL or f"http://{name}:{port}"
+        place = settings.HOME if connection.vendor == "sqlite" else connection.display_name
+        self.stdout.write(f"Conjoin is at {address}/, with its data in {place}")
         if first_run.needs_admin():
-            first_run.furnish()
+            with site_lock():
+                first_run.furnish()
             self.stdout.write(f"Create the admin account with this one-time link:\n{address}{first_run.setup_path()}")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         with worker_running(enabled=not no_worker):
             server.run()
+
+
+def _proxy() -> dict[str, Any]:
+    """waitress gives Django the scheme and client that the proxy names, and drops such headers from anyone else."""
+    headers = {"x-forwarded-proto", "x-forwarded-for"}
+    return {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": headers} if settings.PROXY else {}
