@@ -1,6 +1,6 @@
 from django.urls import path
 
-from pipeline.views import exports, gazetteers, imports, jobs, keys, preview, reports, versions
+from pipeline.views import exports, gazetteers, imports, jobs, keys, preview, reports, versions, vignettes
 
 urlpatterns = [
     path("corpora/import/", imports.import_page, name="import"),
@@ -23,4 +23,6 @@ urlpatterns = [
     path("annotate/<int:pk>/conjoins/", preview.conjoins, name="conjoins"),
     path("annotate/<int:pk>/suggestions/", preview.suggestions, name="suggestions"),
     path("annotate/<int:pk>/key/", keys.key_editor, name="key_editor"),
+    path("corpora/vignettes/", vignettes.vignettes, name="vignettes"),
+    path("corpora/vignettes/<int:pk>/", vignettes.vignette, name="vignette"),
 ]
