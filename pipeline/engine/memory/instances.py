@@ -4,7 +4,7 @@ Nothing stored depends on the settings, so a search can try many settings on one
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,7 +24,7 @@ class Answers(NamedTuple):
 
 
 class Instances:
-    def __init__(self, rows: np.ndarray, labels: Sequence[object]) -> None:
+    def __init__(self, rows: np.ndarray, labels: Sequence[Any]) -> None:
         """``rows`` is a two-dimensional array of strings."""
         index = {label: n for n, label in enumerate(dict.fromkeys(labels))}
         self.classes = list(index)  # in order of first appearance, which settles the last ties

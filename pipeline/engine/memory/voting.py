@@ -55,7 +55,7 @@ def vote(voters: Voters, labels: np.ndarray, frequencies: np.ndarray, counted: n
         strengths = np.where(counted[queries, None], 1.0, _strengths(distances[queries, :shells], settings))
         kept = counts[queries, :shells]
         scores = (kept * strengths[:, :, None]).sum(axis=1)
-        return (*_pick(scores, kept.any(axis=1), frequencies), scores)
+        return (*_pick(scores, kept.sum(axis=1) > 0, frequencies), scores)
 
     winners, tied, scores = ballot(np.arange(len(counted)), settings.k)
     shells = np.full(len(counted), settings.k)
