@@ -50,14 +50,19 @@ def text_document(text: object, id: object = None, split: object = None) -> Docu
 
 
 def checked_span(value: object, text: str, name: str) -> Span:
-    if not (isinstance(value, list | tuple) and len(value) == 2 and all(type(at) is int for at in value)):
+    if not (isinstance(value, list | tuple) and len(value) == 2 and all(map(_is_whole, value))):
         raise BadInputError(f"the {name} must be two whole numbers, its start and end")
-    start, end = value
+    start, end = map(int, value)
     if start >= end:
         raise BadInputError(f"the {name} {start}–{end} is {'empty' if start == end else 'reversed'}")
     if start < 0 or end > len(text):
         raise BadInputError(f"the {name} {start}–{end} lies outside the text, which has {len(text)} characters")
     return start, end
+
+
+def _is_whole(number: object) -> bool:
+    """Data frames write 12 as 12.0."""
+    return type(number) is int or (type(number) is float and number.is_integer())
 
 
 def checked_conjoins(text: str, sign: Span, left: object, right: object) -> tuple[Span | None, Span | None]:

@@ -15,5 +15,5 @@ class Utf16:
         return at + bisect_left(self._points, at)
 
     def to_points(self, at: object) -> object:
-        """What is not a whole number is left for the span's own check to report."""
-        return at - bisect_left(self._units, at) if type(at) is int else at
+        """What is not a number is left for the span's own check to report."""
+        return at - bisect_left(self._units, at) if isinstance(at, int | float) else at
