@@ -40,6 +40,11 @@ def standing_of(sign_id: int, votes: Sequence[Vote], wanted: int) -> dict[str, A
     return {"sign_id": sign_id} | verdict | columns_of(left, right)
 
 
+def lock_signs(sign_ids: Sequence[int]) -> None:
+    """Revise these signs' vignettes, so that nobody else labels them until the transaction ends."""
+    Vignette.objects.filter(pk__in=Sign.objects.filter(pk__in=sign_ids).values("vignette")).revise()
+
+
 def settle(sign_ids: Sequence[int], names: dict[str, str]) -> None:
     """Bring these signs' standings into line with their labels. Call it with their vignettes locked."""
     votes, wanted = defaultdict(list), {}
@@ -59,5 +64,5 @@ def resettle(signs: QuerySet[Sign]) -> None:
     names = SignClass.objects.current_names()
     for part in chunks(list(signs.order_by("pk").values_list("pk", flat=True).distinct()), 1000):
         with transaction.atomic():
-            Vignette.objects.filter(pk__in=Sign.objects.filter(pk__in=part).values("vignette")).revise()
+            lock_signs(part)
             settle(part, names)

@@ -1,6 +1,6 @@
 """Every write of a label. Pages, the API and imports all come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -8,14 +8,13 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.gold import settle
+from annotation.gold import lock_signs, settle
 from annotation.models import Annotator, Batch, Label, Origin, SignClass
 from annotation.models.labels import columns_of
 from vignettes.batches import chunks
 from vignettes.bulk import insert
 from vignettes.document import Span
 from vignettes.marking import BadInputError
-from vignettes.models import Sign, Vignette
 
 UNCHECKED = -1
 
@@ -67,7 +66,7 @@ def append(
     sign_ids, author = [entry.sign_id for entry in entries], annotator.pk if annotator else None
     if len(set(sign_ids)) < len(sign_ids):
         raise BadInputError("a sign is labelled twice in one request")
-    Vignette.objects.filter(pk__in=Sign.objects.filter(pk__in=sign_ids).values("vignette")).revise()
+    lock_signs(sign_ids)
     names, last = SignClass.objects.current_names(), _last_rows(sign_ids, annotator, decisive)
     sent = {row.request: row for row in Label.objects.filter(request__in=[e.request for e in entries if e.request])}
     rows = []
@@ -102,16 +101,24 @@ def reversal(label: Label, request: UUID | None = None) -> Entry:
     )
 
 
-@transaction.atomic
+def record_in_lines(changes: Iterable[tuple[Label, Entry]], by: Annotator, batch: Batch | None = None) -> int:
+    """Record each entry in the line of the row that it comes with. ``by`` is the author of the decisions."""
+    lines: dict[tuple[Annotator | None, bool], list[Entry]] = {}
+    for row, entry in changes:
+        lines.setdefault((by if row.decisive else row.annotator, row.decisive), []).append(entry)
+    return sum(len(record(line, who, decisive=decisive, batch=batch)) for (who, decisive), line in lines.items())
+
+
 def undo_batch(batch: Batch, by: Annotator) -> int:
-    """Put back what the batch replaced, wherever nobody has changed it since. Returns how many labels."""
-    rows = list(batch.labels.last_in_line().select_related("replaces", "annotator"))
-    lines: dict[tuple[Annotator | None, bool], list[Label]] = {}
-    for row in rows:
-        lines.setdefault((by if row.decisive else row.annotator, row.decisive), []).append(row)
-    for (annotator, decisive), line in lines.items():
-        for part in chunks(line):
-            append([reversal(row) for row in part], annotator, decisive=decisive)
+    """Put back what the batch replaced, wherever nobody has changed it since. Returns how many labels.
+
+    It commits a few signs at a time, so that nobody's save waits, and is safe to run again if it is cut short.
+    """
+    rows, count = batch.labels.last_in_line().select_related("replaces", "annotator"), 0
+    for part in chunks(sorted(set(rows.values_list("sign", flat=True)))):
+        with transaction.atomic():
+            lock_signs(part)
+            count += record_in_lines(((row, reversal(row)) for row in rows.filter(sign__in=part)), by)
     batch.undone = timezone.now()
     batch.save(update_fields=["undone"])
-    return len(rows)
+    return count

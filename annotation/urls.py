@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 from django.views.generic import RedirectView
 
-from annotation.views import annotate, workbench
+from annotation.views import adjudicate, agreement, annotate, guidelines, search, signs, team, workbench
 
 urlpatterns: list[URLPattern] = [
     path("", RedirectView.as_view(url="/annotate/"), name="home"),
@@ -13,4 +13,28 @@ urlpatterns: list[URLPattern] = [
     path("annotate/<int:pk>/following/", workbench.following, name="following"),
     path("annotate/<int:pk>/mend/", workbench.mend, name="mend_break"),
     path("annotate/<int:pk>/examples/", workbench.class_examples, name="class_examples"),
+    path("adjudicate/", adjudicate.adjudicate, name="adjudicate"),
+    path("adjudicate/<int:pk>/", adjudicate.settle, name="settle"),
+    path("adjudicate/undo/<int:pk>/", adjudicate.undo, name="undo_decision"),
+    path("signs/<int:pk>/", signs.sign, name="sign"),
+    path("signs/<int:pk>/decide/", signs.decide, name="decide"),
+    path("signs/<int:pk>/flags/", signs.flags, name="resolve_flags"),
+    path("search/", search.search, name="search"),
+    path("search/unlike/", search.likely_slips, {"kind": "unlike"}, name="unlike"),
+    path("search/disputed/", search.likely_slips, {"kind": "disputed"}, name="disputed"),
+    path("search/relabel/<int:pk>/", search.relabel, name="relabel"),
+    path("search/undo/<int:pk>/", search.undo, name="undo_batch"),
+    path("corpora/", team.corpora, name="corpora"),
+    path("corpora/<int:pk>/", team.corpus, name="corpus"),
+    path("corpora/<int:pk>/agreement/", agreement.agreement, name="agreement"),
+    path("corpora/<int:pk>/plan/", team.plan, name="plan"),
+    path("corpora/<int:pk>/members/<int:user_id>/", team.member, name="member"),
+    path("corpora/<int:pk>/invitations/", team.invite, name="invite"),
+    path("corpora/<int:pk>/invitations/<int:invitation_id>/revoke/", team.revoke, name="revoke_invitation"),
+    path("join/<slug:token>/", team.join, name="join"),
+    path("guidelines/", guidelines.guidelines, name="guidelines"),
+    path("guidelines/add/", guidelines.add_class, name="add_class"),
+    path("guidelines/classes/<slug:name>/", guidelines.edit_class, name="class"),
+    path("guidelines/classes/<slug:name>/merge/", guidelines.merge_class, name="merge_class"),
+    path("guidelines/classes/<slug:name>/send-back/", guidelines.send_class_back, name="send_class_back"),
 ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from pipeline.views import exports, gazetteers, imports, jobs, keys, preview, reports, versions, vignettes
+from pipeline.views import choices, exports, gazetteers, imports, jobs, keys, preview, reports, versions, vignettes
 
 urlpatterns = [
     path("corpora/import/", imports.import_page, name="import"),
@@ -25,4 +25,5 @@ urlpatterns = [
     path("annotate/<int:pk>/key/", keys.key_editor, name="key_editor"),
     path("corpora/vignettes/", vignettes.vignettes, name="vignettes"),
     path("corpora/vignettes/<int:pk>/", vignettes.vignette, name="vignette"),
+    path("adjudicate/<int:pk>/choice/", choices.choice, name="choice"),
 ]

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from vignettes.document import Span
 
 CONTEXT = 45  # characters on each side, beyond the conjoins
+PASSAGE = 400
 
 register = template.Library()
 _BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n\s*\n")
@@ -39,3 +40,19 @@ def excerpt(text: str, start: int, end: int, left: Span | None = None, right: Sp
 
 def _conjoin(text: str, span: Span) -> SafeString:
     return format_html('<span class="conjoin">[{}]</span>', text[span[0] : span[1]])
+
+
+@register.simple_tag
+def passage(text: str, start: int, end: int) -> SafeString:
+    """The sign marked in several sentences of its text."""
+    before, after = text[max(0, start - PASSAGE) : start], text[end : end + PASSAGE]
+    if start > PASSAGE:
+        before = "… " + before.split(" ", 1)[-1]
+    if end + PASSAGE < len(text):
+        after = after.rsplit(" ", 1)[0] + " …"
+    return format_html("{}<mark>{}</mark>{}", before, text[start:end], after)
+
+
+@register.filter
+def words_at(text: str, span: Span | None) -> str:
+    return " ".join(text[span[0] : span[1]].split()) if span else ""

@@ -1,0 +1,95 @@
+"""How far a corpus has got, and how much each person has done. For reviewers alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
+from django.db.models import Count, Q
+
+from annotation.models import Annotator, Label, Membership, Origin, Status
+from annotation.votes import votes_in
+from vignettes.models import Corpus, Sign, Vignette
+
+PACE_LABELS = 200  # a person's latest labels, over which their pace is taken
+PACE_PAUSE = 120  # seconds; a longer gap is a break, not work
+PACE_GAPS = 5  # the fewest that give a pace
+
+
+@dataclass
+class Progress:
+    corpus: Corpus
+    vignettes: int
+    signs: int
+    gold: int
+    conflicts: int
+    begun: int
+
+    @property
+    def untouched(self) -> int:
+        return self.signs - self.gold - self.conflicts - self.begun
+
+    @property
+    def done(self) -> float | None:
+        return self.gold / self.signs if self.signs else None
+
+
+@dataclass
+class Work:
+    name: str
+    membership: Membership | None = None  # None for the author of a file's labels, or someone who has left
+    labels: int = 0
+    vignettes: int = 0
+    pace: int | None = None  # labels an hour
+    last: datetime | None = None
+
+
+def progress_of(corpora: Sequence[Corpus]) -> list[Progress]:
+    sizes = dict(Vignette.objects.filter(corpus__in=corpora).values_list("corpus").annotate(Count("pk")))
+    signs = Sign.objects.filter(vignette__corpus__in=corpora).values_list("vignette__corpus", "standing__status")
+    counts: defaultdict[int, Counter] = defaultdict(Counter)
+    for corpus_id, status, count in signs.annotate(n=Count("*")):
+        counts[corpus_id][status] = count
+    return [
+        Progress(
+            c, sizes.get(c.pk, 0), n.total(), n[Status.AGREED] + n[Status.DECIDED], n[Status.CONFLICT], n[Status.OPEN]
+        )
+        for c, n in ((corpus, counts[corpus.pk]) for corpus in corpora)
+    ]
+
+
+def work_in(corpus: Corpus) -> list[Work]:
+    """A row for each member, and then for anyone else who has labels here."""
+    members = corpus.memberships.select_related("user").order_by("-role", "user__username")
+    by_user = {member.user_id: Work(member.user.get_username(), member) for member in members}
+    votes = votes_in(corpus)
+    rows, authors = votes.rows, list(Annotator.objects.filter(pk__in=votes.annotators()))
+    times, others = _latest_times(corpus, authors), []
+    for author in authors:
+        work = by_user.get(author.user_id or 0) or Work(author.name)
+        vignettes = rows["vignette"][rows["annotator"] == author.pk]
+        work.labels, work.vignettes = len(vignettes), 1 + int(np.count_nonzero(np.diff(vignettes)))
+        work.pace, work.last = pace_of(times[author.pk]), max(times[author.pk], default=None)
+        if not work.membership:
+            others.append(work)
+    return [*by_user.values(), *others]
+
+
+def pace_of(times: Sequence[datetime]) -> int | None:
+    """Labels an hour, breaks left out."""
+    gaps = [gap for a, b in pairwise(sorted(times)) if (gap := (b - a).total_seconds()) <= PACE_PAUSE]
+    return round(3600 * len(gaps) / sum(gaps)) if len(gaps) >= PACE_GAPS and sum(gaps) else None
+
+
+def _latest_times(corpus: Corpus, authors: Sequence[Annotator]) -> defaultdict[int, list[datetime]]:
+    by_hand = Label.objects.filter(sign__vignette__corpus=corpus, batch=None, decisive=False, sign_class__isnull=False)
+    by_hand = by_hand.exclude(origin=Origin.IMPORTED).order_by("-pk")
+    latest = Q(pk__in=[])
+    for author in authors:
+        latest |= Q(pk__in=by_hand.filter(annotator=author).values("pk")[:PACE_LABELS])
+    times = defaultdict(list)
+    for author_id, created in Label.objects.filter(latest).values_list("annotator", "created"):
+        times[author_id].append(created)
+    return times
