@@ -23,6 +23,7 @@ def suggest(vignettes: Sequence[Vignette], analysed: Sequence[Document], seen: C
             "sign_id": ids[vignette.pk, sign.start],
             "model": (document.model or "")[:100],
             "label": sign.label,
+            "seen_in_training": vignette.pk in seen,
             "confidence": float(sign.confidence or 0),
             "ranking": [(name, round(p, 4)) for name, p in sign.ranking or [(sign.label, sign.confidence or 0.0)]],
             "neighbours": [(n.digest, n.start, n.label, round(n.similarity, 3)) for n in sign.neighbours],

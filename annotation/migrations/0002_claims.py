@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0001_initial'),
-        ('vignettes', '0001_initial'),
+        ("annotation", "0001_initial"),
+        ("vignettes", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='assignment',
-            name='worked',
-            field=models.DateTimeField(blank=True, null=True, verbose_name='last worked on'),
+            model_name="assignment",
+            name="worked",
+            field=models.DateTimeField(blank=True, null=True, verbose_name="last worked on"),
         ),
         migrations.AddIndex(
-            model_name='label',
-            index=models.Index(condition=models.Q(('sign_class', None)), fields=['annotator'], name='withdrawals'),
+            model_name="label",
+            index=models.Index(condition=models.Q(("sign_class", None)), fields=["annotator"], name="withdrawals"),
         ),
     ]

@@ -4,15 +4,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0002_claims'),
+        ("annotation", "0002_claims"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='flag',
-            name='request',
-            field=models.UUIDField(blank=True, help_text='Chosen by the sender, so that a resend adds nothing.', null=True),
+            model_name="flag",
+            name="request",
+            field=models.UUIDField(
+                blank=True, help_text="Chosen by the sender, so that a resend adds nothing.", null=True
+            ),
         ),
     ]

@@ -6,29 +6,40 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('annotation', '0003_flag_request'),
-        ('vignettes', '0001_initial'),
+        ("annotation", "0003_flag_request"),
+        ("vignettes", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='suggestion',
-            name='seen_in_training',
-            field=models.BooleanField(db_default=False, help_text='The encoder learnt from this very text.'),
+            model_name="suggestion",
+            name="seen_in_training",
+            field=models.BooleanField(db_default=False, help_text="The encoder learnt from this very text."),
         ),
         migrations.CreateModel(
-            name='Invitation',
+            name="Invitation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Annotator'), (2, 'Reviewer'), (3, 'Admin')])),
-                ('invitee', models.CharField(blank=True, max_length=80)),
-                ('digest', models.CharField(max_length=32, unique=True)),
-                ('expires', models.DateTimeField()),
-                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='vignettes.corpus')),
-                ('sender', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("role", models.PositiveSmallIntegerField(choices=[(1, "Annotator"), (2, "Reviewer"), (3, "Admin")])),
+                ("invitee", models.CharField(blank=True, max_length=80)),
+                ("digest", models.CharField(max_length=32, unique=True)),
+                ("expires", models.DateTimeField()),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="invitations", to="vignettes.corpus"
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
     ]

@@ -146,7 +146,7 @@ class Suggestion(Conjoins):
     model = models.CharField(max_length=100)
     label = models.CharField(max_length=20)
     confidence = models.FloatField(db_index=True)
-    seen_in_training = models.BooleanField(db_default=False, help_text="The encoder learnt from this very text.")
+    seen_in_training = models.BooleanField(default=False, help_text="The encoder learnt from this very text.")
     ranking = models.JSONField(default=list, help_text="[class, probability] pairs, best first.")
     neighbours = models.JSONField(default=list, help_text="[text digest, sign start, class, similarity] rows.")
 

@@ -48,7 +48,7 @@ def test_what_is_imported_is_exported_unchanged_and_a_second_import_adds_nothing
 
 
 def test_a_bad_file_imports_nothing_and_names_the_line(run):
-    with pytest.raises(CommandError, match="line 2: “CNL”.* is not a class; did you mean"):
+    with pytest.raises(CommandError, match=r"line 2: “CNL”.* is not a class; did you mean"):
         run({"text": "Well."}, labelled("CNL"))
     assert not Corpus.objects.exists()
 
@@ -77,7 +77,7 @@ def test_the_same_words_about_another_patient_are_another_vignette(run):
 
 
 def test_twins_with_other_labels_are_refused_and_not_merged(run):
-    with pytest.raises(CommandError, match="line 2: .*other labels"):
+    with pytest.raises(CommandError, match=r"line 2: .*other labels"):
         run(labelled("CLN"), labelled("CIN", id="v2"))
 
 
