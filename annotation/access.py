@@ -4,7 +4,7 @@ A corpus that a user has no part in does not exist for them (404). Too low a rol
 A superuser is the site's admin, and an admin of every corpus.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -17,6 +17,7 @@ from django.shortcuts import get_object_or_404
 from django_htmx.middleware import HtmxDetails
 
 from annotation.models import Annotator, Membership, Role
+from vignettes.document import digest
 from vignettes.models import Corpus, Vignette
 
 View = Callable[..., HttpResponseBase]
@@ -63,6 +64,14 @@ def vignette_for(user: User, pk: int, role: Role) -> Vignette:
     vignette = get_object_or_404(Vignette.objects.select_related("corpus"), pk=pk)
     require(user, vignette.corpus_id, role)
     return vignette
+
+
+def refuse_blind_texts(user: User, texts: Iterable[str]) -> None:
+    """Pasting a vignette is no way to see the model's view of one that they are to label blind."""
+    theirs = corpora_for(user).filter(blind_test=True).exclude(pk__in=corpora_for(user, Role.REVIEWER))
+    digests = {digest(form) for text in texts for form in (text, text.strip())}
+    if Vignette.objects.held_out().filter(corpus__in=theirs, digest__in=digests).exists():
+        raise PermissionDenied("This text is a test vignette, which you label without the model's help.")
 
 
 def _needs(allowed: Callable[[User], bool], refusal: str) -> Callable[[View], View]:

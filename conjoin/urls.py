@@ -17,6 +17,7 @@ urlpatterns = [
         auth.PasswordChangeView.as_view(template_name="registration/password.html", success_url="/"),
         name="password",
     ),
+    path("api/", include("pipeline.api.urls")),
     path("admin/", admin.site.urls),
     path("", include("annotation.urls")),
     path("", include("pipeline.urls")),

@@ -115,9 +115,15 @@ def claim(job_id: int) -> bool:
 
 
 def perform(job_id: int, echo: Progress = quiet) -> None:
+    """A job has a worker only while its function runs. One that could not record its end is then run again."""
     attempt = Run(Job.objects.get(pk=job_id), echo)
-    with suppress(JobStoppedError):
-        attempt.finish(*_outcome_of(attempt))
+    try:
+        with suppress(JobStoppedError):
+            attempt.finish(*_outcome_of(attempt))
+    except KeyboardInterrupt:
+        cancel(attempt.job)
+    finally:
+        Job.objects.filter(pk=job_id, attempts=attempt.job.attempts).update(worker=None)
 
 
 def _outcome_of(attempt: Run) -> tuple[Outcome, Job.State]:

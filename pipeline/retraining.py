@@ -95,7 +95,7 @@ def _summary(documents: Sequence[Document]) -> dict[str, int | str]:
 
 def _check_still_held(documents: Sequence[Document]) -> None:
     digests = {document.digest for document in documents}
-    if Vignette.objects.filter(digest__in=digests).values("digest").distinct().count() < len(digests):
+    if Vignette.objects.hold(digests) < digests:
         raise BadInputError("A vignette was purged during the retrain, so its result was dropped. Retrain again.")
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.db import transaction
+
 from pipeline.engine.store import Key
 from pipeline.models import Computed
 from vignettes.batches import chunks
@@ -18,9 +20,10 @@ class DatabaseStore:
             }
         return found
 
+    @transaction.atomic
     def put_many(self, values: Mapping[Key, bytes]) -> None:
         """Only for texts that the site holds, so that a job cannot bring back what was purged under it."""
-        held = set(Vignette.objects.filter(digest__in={key[0] for key in values}).values_list("digest", flat=True))
+        held = Vignette.objects.hold({key[0] for key in values})
         rows = [Computed(digest=key[0], kind=key[1], value=value) for key, value in values.items() if key[0] in held]
         Computed.objects.bulk_create(rows, ignore_conflicts=True)
 

@@ -15,14 +15,19 @@ from annotation.import_plan import Plan, plan_import
 from annotation.models import Role
 from pipeline import jobs
 from pipeline.models import Job, Upload
+from pipeline.models.jobs import JobQuerySet
 from vignettes.marking import BadInputError
 from vignettes.models import Corpus
 
 LIFE = timedelta(days=1)
 
 
+def import_jobs() -> JobQuerySet:
+    return Job.objects.filter(only__startswith="import-")
+
+
 def save_upload(user: User, corpus_name: str, name: str, content: bytes, options: dict[str, str]) -> Upload:
-    queued = [job.arguments["upload"] for job in Job.objects.active().filter(only__startswith="import-")]
+    queued = [job.arguments["upload"] for job in import_jobs().active()]
     Upload.objects.filter(created__lt=timezone.now() - LIFE).exclude(pk__in=queued).delete()
     return Upload.objects.create(user=user, corpus_name=corpus_name, name=name, content=content, options=options)
 

@@ -1,6 +1,19 @@
 from django.urls import path
 
-from pipeline.views import choices, exports, gazetteers, imports, jobs, keys, preview, reports, versions, vignettes
+from pipeline.views import (
+    choices,
+    exports,
+    gazetteers,
+    imports,
+    jobs,
+    keys,
+    preview,
+    purge,
+    reports,
+    tokens,
+    versions,
+    vignettes,
+)
 
 urlpatterns = [
     path("corpora/import/", imports.import_page, name="import"),
@@ -26,4 +39,8 @@ urlpatterns = [
     path("corpora/vignettes/", vignettes.vignettes, name="vignettes"),
     path("corpora/vignettes/<int:pk>/", vignettes.vignette, name="vignette"),
     path("adjudicate/<int:pk>/choice/", choices.choice, name="choice"),
+    path("corpora/<int:pk>/purge/", purge.purge_corpus, name="purge_corpus"),
+    path("corpora/vignettes/<int:pk>/purge/", purge.purge_vignette, name="purge_vignette"),
+    path("account/tokens/", tokens.tokens, name="tokens"),
+    path("account/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke_token"),
 ]

@@ -5,14 +5,18 @@ import os
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
 
-from django.db import DatabaseError, close_old_connections, connection, transaction
+from django.db import Error, close_old_connections, connection, transaction
+from django.db.models.functions import Now
 from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 
 from pipeline import jobs
 from pipeline.models import Job, Worker
-from pipeline.models.jobs import BEAT, SILENCE
+from pipeline.models.jobs import BEAT
 
 MAX_ATTEMPTS = 2  # a job that kills two workers would kill a third
 
@@ -22,7 +26,7 @@ logger = logging.getLogger(__name__)
 @contextmanager
 def heartbeat() -> Iterator[None]:
     """Register this process as a worker for as long as the block runs."""
-    worker = jobs.this_worker = Worker.objects.create(host=socket.gethostname(), pid=os.getpid())
+    worker = jobs.this_worker = Worker.objects.create(host=_this_host(), pid=os.getpid(), heard=Now())
     stopping = threading.Event()
     recover()
     thread = threading.Thread(target=_beat, args=(worker, stopping), daemon=True)
@@ -40,18 +44,18 @@ def _beat(worker: Worker, stopping: threading.Event) -> None:
     while not stopping.wait(BEAT.total_seconds()):
         try:
             close_old_connections()
-            worker.heard = timezone.now()
+            worker.heard = Now()
             worker.save()
             recover()
-        except DatabaseError:
+        except Error:
             logger.warning("The worker could not reach the database; it will try again.")
     connection.close()
 
 
 def recover() -> None:
     """Forget dead workers, and run their jobs again or mark them failed."""
-    silent_since = timezone.now() - SILENCE
-    if dead := [worker.pk for worker in Worker.objects.all() if worker.heard < silent_since or _has_exited(worker)]:
+    workers, heard = list(Worker.objects.all()), set(Worker.objects.alive())
+    if dead := [worker.pk for worker in workers if worker not in heard or _has_exited(worker)]:
         Worker.objects.filter(pk__in=dead).delete()
     for job in Job.objects.filter(state=Job.State.RUNNING, worker=None):
         orphan = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, worker=None)
@@ -63,11 +67,32 @@ def recover() -> None:
                 )
             elif orphan.update(state=Job.State.QUEUED, log=jobs.logged("Its worker stopped; it will run again.")):
                 jobs.enqueue(job)
+    _mend_queue()
+
+
+def _mend_queue() -> None:
+    """A worker may die between taking a task and claiming its job. A second task for a job does no harm."""
+    queued = list(Job.objects.filter(state=Job.State.QUEUED).only("priority"))
+    waiting = {task["args"][0] for task in DBTaskResult.objects.ready().values_list("args_kwargs", flat=True)}
+    for job in queued:
+        if job.pk not in waiting:
+            jobs.enqueue(job)
+    if (finished := DBTaskResult.objects.finished()).exists():  # the job is the record
+        finished.delete()
+
+
+@cache
+def _this_host() -> str:
+    """Machines and containers may share a name, so on Linux it says too whose process ids these are."""
+    with suppress(OSError):
+        boot, space = Path("/proc/sys/kernel/random/boot_id").read_text(), Path("/proc/self/ns/pid").stat().st_ino
+        return f"{socket.gethostname()} ({boot[:8]}-{space})"
+    return socket.gethostname()
 
 
 def _has_exited(worker: Worker) -> bool:
     """On this machine there is no need to wait for the silence."""
-    if os.name != "posix" or worker.host != socket.gethostname():
+    if os.name != "posix" or worker.host != _this_host():
         return False
     try:
         os.kill(worker.pid, 0)

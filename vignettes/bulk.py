@@ -8,13 +8,16 @@ from django.db import DEFAULT_DB_ALIAS, connections, models
 _NEED_ADAPTING = (models.JSONField, models.DateTimeField, models.UUIDField, models.BinaryField)
 
 
-def insert(model: type[models.Model], rows: Iterable[Mapping[str, Any]], *, replace: bool = False) -> None:
+def insert(
+    model: type[models.Model], rows: Iterable[Mapping[str, Any]], *, replace: bool = False, keys: bool = False
+) -> None:
     """Each row maps attribute names (``sign_id``) to values; a missing one takes the field's default.
 
     With ``replace``, a row whose primary key is taken overwrites the one that is there.
+    With ``keys``, the rows bring their own automatic keys.
     """
     connection, meta = connections[DEFAULT_DB_ALIAS], model._meta
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    fields = [field for field in meta.concrete_fields if keys or field is not meta.auto_field]
     defaults = {field.attname: field.get_db_prep_save(field.get_default(), connection) for field in fields}
     adapted = [field for field in fields if isinstance(field, _NEED_ADAPTING)]
 

@@ -1,7 +1,7 @@
 """The texts. A vignette's text, split and signs never change once it is imported."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import connection, models
 from django.db.models import Exists, F, OuterRef
@@ -49,6 +49,12 @@ class VignetteQuerySet(models.QuerySet["Vignette"]):
         """Keep other writers off these vignettes until the transaction ends. SQLite has only one writer anyway."""
         if connection.features.has_select_for_update:
             list(self.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+    def hold(self, digests: Collection[str]) -> set[str]:
+        """Which of these texts the site has. They cannot be purged until the transaction ends."""
+        found = self.filter(digest__in=digests)
+        found.lock()
+        return set(found.values_list("digest", flat=True))
 
     def revise(self) -> None:
         """Lock these vignettes, and note that what is known of them is changing."""

@@ -18,10 +18,7 @@ def run_in_foreground(start: Callable[[], Job], progress: Progress) -> Job:
             claimed = jobs.claim(job.pk)
         if not claimed:
             raise CommandError("the same job is already under way")
-        try:
-            jobs.perform(job.pk, progress)
-        except KeyboardInterrupt:
-            jobs.cancel(job)
+        jobs.perform(job.pk, progress)
     job.refresh_from_db()
     if job.state != Job.State.DONE:
         raise CommandError(job.outcome)

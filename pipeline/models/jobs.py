@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 BEAT = timedelta(seconds=3)
@@ -14,7 +15,8 @@ SILENCE = timedelta(seconds=45)  # a worker that has not been heard from for thi
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> "WorkerQuerySet":
-        return self.filter(heard__gte=timezone.now() - SILENCE)
+        """By the database's clock, since the machines' own may differ."""
+        return self.filter(heard__gte=Now() - SILENCE)
 
 
 class Worker(models.Model):
