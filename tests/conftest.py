@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from annotation.models import Membership, Role
 from tests.helpers import PASSWORD, add_vignettes
+from tests.processes import Machine
 from vignettes.models import Corpus
 
 settings.register_profile("conjoin", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -104,3 +105,17 @@ def browse(browser, live_server, as_user):
     for context in contexts:
         context.close()
     assert not faults
+
+
+@pytest.fixture
+def machine(tmp_path):
+    """machine() has an empty site of its own; machine(DATABASE_URL=shared_database()) shares the test's."""
+    machines = []
+
+    def new_machine(**environment):
+        machines.append(Machine(tmp_path / f"machine-{len(machines)}", **environment))
+        return machines[-1]
+
+    yield new_machine
+    for each in machines:
+        each.stop()

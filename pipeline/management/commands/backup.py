@@ -17,9 +17,7 @@ class Command(ConjoinCommand):
 
     def handle(self, path: Path, **options: Any) -> None:
         if site_is_empty():  # most likely the wrong site, whose backup must not replace a good one
-            raise BadInputError(
-                "this site is empty, so there is nothing to back up; check CONJOIN_HOME or DATABASE_URL"
-            )
+            raise BadInputError("there is nothing to back up in this site; check CONJOIN_HOME or DATABASE_URL")
         if path.exists() and path.stat().st_size:
             with path.open("rb") as file:
                 if not is_backup(file):
