@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from annotation.models import Annotator, FindingKey, Flag, Label, Membership, SignClass
+from annotation.models import Annotator, FindingKey, Flag, Label, Membership, Note, SignClass
 from vignettes.admin import ReadOnlyAdmin
 
 
@@ -21,6 +21,12 @@ class FindingKeyAdmin(ReadOnlyAdmin):
 class FlagAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "annotator", "created", "resolved"]
     list_select_related = ["sign", "annotator"]
+
+
+@admin.register(Note)
+class NoteAdmin(ReadOnlyAdmin):
+    list_display = ["__str__", "vignette", "category", "annotator", "created"]
+    list_select_related = ["vignette", "annotator"]
 
 
 @admin.register(SignClass)

@@ -16,7 +16,7 @@ from annotation.formats.records import MAX_FILE
 from annotation.gold import resettle, settle
 from annotation.import_plan import Plan, Verdict
 from annotation.importing import IMPORT_BATCH
-from annotation.models import Annotator, Assignment, Batch, FindingKey, Flag, Label, SignClass
+from annotation.models import Annotator, Assignment, Batch, FindingKey, Flag, Label, Note, SignClass
 from annotation.suggestions import sign_ids
 from vignettes.batches import chunks
 from vignettes.document import digest
@@ -130,7 +130,7 @@ def _checked_manifest(manifest: Entry) -> Entry:
 def _checked(entry: Entry, manifest: Entry) -> Entry:
     text = text_document(entry["text"], entry["source_id"]).text
     _check_fields(Vignette, entry, archive.VIGNETTE)
-    for row in (*entry["sentences"], *entry["signs"], *entry["keys"]):
+    for row in (*entry["sentences"], *entry["signs"], *entry["keys"], *entry["notes"]):
         checked_span([row["start"], row["end"]], text, "span")
     signs = {row["start"]: (row["start"], row["end"]) for row in entry["signs"]}
     classes = {None, *(row["name"] for row in manifest["classes"])}
@@ -145,6 +145,8 @@ def _checked(entry: Entry, manifest: Entry) -> Entry:
             finding_from_dict(finding, text, finding["polarity"])
     for row in entry["flags"]:
         _check_fields(Flag, row | {"sign": signs[row["at"]]}, archive.FLAG)
+    for row in entry["notes"]:
+        _check_fields(Note, row, archive.NOTE)
     for row in entry["assignments"]:
         _check_fields(Assignment, row, archive.ASSIGNMENT)
     return entry
@@ -179,6 +181,7 @@ def _store_vignettes(
     Sign.objects.bulk_create(Sign(vignette=v, **_pick(row, ("start", "end", "type"))) for v, row in rows("signs"))
     ids = sign_ids(vignettes)
     FindingKey.objects.bulk_create(authored(FindingKey, r, archive.KEY, vignette=v) for v, r in rows("keys"))
+    Note.objects.bulk_create(authored(Note, r, archive.NOTE, vignette=v) for v, r in rows("notes"))
     Assignment.objects.bulk_create(
         authored(Assignment, r, archive.ASSIGNMENT, vignette=v) for v, r in rows("assignments")
     )

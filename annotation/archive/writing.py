@@ -7,7 +7,7 @@ from typing import IO, Any
 from django.db.models import F, QuerySet
 
 from annotation import archive
-from annotation.models import Assignment, Batch, FindingKey, Flag, Label, SignClass
+from annotation.models import Assignment, Batch, FindingKey, Flag, Label, Note, SignClass
 from vignettes.batches import in_batches
 from vignettes.models import Corpus, Sentence, Sign, Vignette
 
@@ -48,6 +48,7 @@ def _entries(vignettes: Sequence[Vignette]) -> Iterator[dict[str, Any]]:
         "labels": grouped(Label.objects.all(), "sign__vignette", "sign_class", "batch", *archive.LABEL, **on_sign),
         "flags": grouped(Flag.objects.all(), "sign__vignette", *archive.FLAG, **on_sign),
         "keys": grouped(FindingKey.objects.all(), "vignette", *archive.KEY, **_AUTHOR),
+        "notes": grouped(Note.objects.all(), "vignette", *archive.NOTE, **_AUTHOR),
         "assignments": grouped(Assignment.objects.all(), "vignette", *archive.ASSIGNMENT, **_AUTHOR),
     }
     for vignette in vignettes:

@@ -1,5 +1,6 @@
 from annotation.models.classes import SignClass
 from annotation.models.labels import Batch, FindingKey, Label, Origin, Standing, Status, Suggestion
+from annotation.models.notes import Note
 from annotation.models.team import Annotator, Assignment, Flag, Invitation, Membership, Role
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Invitation",
     "Label",
     "Membership",
+    "Note",
     "Origin",
     "Role",
     "SignClass",
