@@ -8,7 +8,6 @@ from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation import decisions
@@ -33,7 +32,6 @@ class PlaceForm(forms.Form):
 
 
 @require_safe
-@never_cache
 @reviewers_only
 def adjudicate(request: Request) -> HttpResponse:
     place, corpora = PlaceForm(request.GET), corpora_for(request.user, Role.REVIEWER)

@@ -9,7 +9,6 @@ from django.contrib.auth.forms import UserCreationForm
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation import team
@@ -56,7 +55,6 @@ def corpora(request: Request) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def corpus(request: Request, pk: int) -> HttpResponse:
     corpus = corpus_for(request.user, pk, Role.REVIEWER)
     context = {"corpus": corpus, "progress": progress_of([corpus])[0], "people": work_in(corpus)}
@@ -116,7 +114,6 @@ def revoke(request: Request, pk: int, invitation_id: int) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: Request, token: str) -> HttpResponse:
     if not (invitation := team.open_invitation(token)):

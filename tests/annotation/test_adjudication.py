@@ -6,6 +6,7 @@ from annotation.labelling import flag_sign
 from annotation.models import Label, Standing
 from tests.annotation.campaign import cases, gold_of, label_all, signs_of, span_of
 from tests.helpers import label
+from tests.reading import texts_of
 
 QUEUE = "/adjudicate/"
 
@@ -36,7 +37,7 @@ def test_the_queue_holds_conflicts_disputed_conjoins_and_flags_with_no_names(
     page = client.get(QUEUE, {"kind": "flags"})
     assert page.context["choices"] == [(Choice("CLN"), 2)]
     assert "&lt;b&gt;unsure" in page.text
-    assert "bob" not in page.text.replace(page.context["csrf_token"][:], "")
+    assert "bob" not in " ".join(texts_of(page, "main"))
 
 
 def test_a_decision_is_the_gold_and_brings_the_next_conflict(signs, reviewer, as_user):
@@ -92,11 +93,11 @@ def test_a_bad_choice_decides_nothing(signs, reviewer, as_user, choice):
 def test_each_choice_shows_the_simple_sentences_that_it_leads_to(signs, reviewer, as_user):
     def outcome(name):
         choice = Choice(name, span_of(signs[0], "rubs"), span_of(signs[0], "gallops"))
-        return as_user(reviewer).get(reverse("choice", args=[signs[0].pk]), {"choice": str(choice)}).text
+        return as_user(reviewer).get(reverse("choice", args=[signs[0].pk]), {"choice": str(choice)})
 
-    assert "<li>There are no rubs.</li><li>There are no gallops.</li>" in outcome("CLN")
-    assert "<li>There are no rubs or gallops.</li>" in outcome("COMB")
-    assert "Not split here" in outcome("COMB")
+    assert texts_of(outcome("CLN"), "li") == ["There are no rubs.", "There are no gallops."]
+    assert texts_of(outcome("COMB"), "li") == ["There are no rubs or gallops."]
+    assert "Not split here" in outcome("COMB").text
 
 
 def test_a_reviewer_mends_conjoins_by_their_words_and_goes_back(signs, reviewer, as_user):

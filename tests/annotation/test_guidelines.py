@@ -9,6 +9,7 @@ from annotation.queues import Queue
 from annotation.scheme import BUILT_IN
 from tests.annotation.campaign import cases, gold_of, label_all, signs_of, span_of
 from tests.helpers import label
+from tests.reading import texts_of
 from vignettes.document import SECTIONS
 from vignettes.marking import BadInputError
 
@@ -45,8 +46,8 @@ def test_a_new_class_can_be_given_and_rewrites_like_its_model(corpus, owner, as_
     assert SignClass.objects.scheme()["CDrug"].sides == ("left", "right")
     label(owner, sign, "CDrug", decisive=True)
     assert gold_of(sign) == ["CDrug"]
-    outcome = client.get(reverse("choice", args=[sign.pk]), {"choice": "CDrug:9-16:21-29"}).text
-    assert "<li>He takes warfarin.</li>" in outcome
+    outcome = client.get(reverse("choice", args=[sign.pk]), {"choice": "CDrug:9-16:21-29"})
+    assert texts_of(outcome, "li") == ["He takes aspirin.", "He takes warfarin."]
 
 
 @pytest.mark.parametrize("change", [{"name": "cln"}, {"name": "a b"}, {"name": "-1"}, {"like": "X"}, {"meaning": ""}])
