@@ -9,9 +9,9 @@ from annotation.scheme import Scheme
 from pipeline.engine.contextual.encoding import Encoded
 from pipeline.engine.contextual.inputs import span_of
 from pipeline.engine.contextual.memory import ContextMemory
-from pipeline.engine.contextual.nesting import Path, joint_readings
+from pipeline.engine.contextual.nesting import Path, Reading, joint_readings, plain_readings
 from pipeline.engine.contextual.runtime import softmax
-from pipeline.engine.contextual.sections import sections_of
+from pipeline.engine.contextual.sections import fill_sections
 from pipeline.engine.contextual.signs import Scored, score_signs
 from vignettes.document import Document, Sign
 
@@ -27,8 +27,7 @@ def classify(documents: Sequence[Document], encoded: Sequence[Encoded], memory: 
     """
     names = list(scheme)
     for document, vectors in zip(documents, encoded, strict=True):
-        for sentence, section in zip(document.sentences, sections_of(document, vectors), strict=True):
-            sentence.section = section
+        fill_sections(document, vectors)
         scored = score_signs(document, vectors, document.signs)
         chances, neighbours = memory.signs.recall(scored, document.digest, names)
         for sign, own, nearest in zip(scored, chances.tolist(), neighbours, strict=True):
@@ -62,9 +61,16 @@ def _by_sentence(scored: Sequence[Scored], scheme: Scheme) -> Iterator[list[Scor
 
 
 def _decide(signs: Sequence[Scored], scheme: Scheme) -> None:
-    """Weigh each sign's classes by how well they fit the other signs', take the likeliest, and find its spans."""
+    """Give each sign its likeliest class, weighing classes by the other signs' if the first choices do not nest."""
     open_to = [{each.sign.label: 1.0} if each.sign.label else dict(each.sign.ranking) for each in signs]
-    paths = joint_readings(signs, open_to, scheme)
+    readings = plain_readings(signs, [max(chances, key=chances.__getitem__) for chances in open_to], scheme)
+    if not readings:
+        _reweigh(signs, joint_readings(signs, open_to, scheme))
+        readings = _for_labels(signs, scheme)
+    _fill(signs, readings, scheme)
+
+
+def _reweigh(signs: Sequence[Scored], paths: Sequence[Path]) -> None:
     weights = softmax(np.array([score for score, _ in paths])).tolist()
     for n, sign in enumerate(each.sign for each in signs):
         if sign.label is None:
@@ -72,16 +78,16 @@ def _decide(signs: Sequence[Scored], scheme: Scheme) -> None:
             for weight, (_, readings) in zip(weights, paths, strict=True):
                 chances[readings[n].label] += (1 - _ALONE) * weight
             sign.label, sign.ranking = max(chances, key=chances.__getitem__), list(chances.items())
-    agrees = all(reading.label == each.sign.label for reading, each in zip(paths[0][1], signs, strict=True))
-    _fill(signs, paths[0] if agrees else _for_labels(signs, scheme), scheme)
 
 
-def _for_labels(signs: Sequence[Scored], scheme: Scheme) -> Path:
-    return joint_readings(signs, [{str(each.sign.label): 1.0} for each in signs], scheme)[0]
+def _for_labels(signs: Sequence[Scored], scheme: Scheme) -> Sequence[Reading]:
+    labels = [str(each.sign.label) for each in signs]
+    return plain_readings(signs, labels, scheme) or joint_readings(signs, [{x: 1.0} for x in labels], scheme)[0][1]
 
 
-def _fill(signs: Sequence[Scored], path: Path, scheme: Scheme) -> None:
-    for each, reading in zip(signs, path[1], strict=True):
+def _fill(signs: Sequence[Scored], readings: Sequence[Reading], scheme: Scheme) -> None:
+    for each, reading in zip(signs, readings, strict=True):
+        each.sign.label = reading.label
         found = {"left": (reading.start, reading.first - 1), "right": (reading.last + 1, reading.end)}
         for side, (first, last) in found.items():
             if side not in scheme[reading.label].sides:

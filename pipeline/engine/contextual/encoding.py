@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
 
 from pipeline.engine.contextual.inputs import TAGS, WORD_WIDTH, Array, piece_batch, spelled
-from pipeline.engine.contextual.runtime import VECTOR_STEP, cores, shipped, softmax
+from pipeline.engine.contextual.runtime import VECTOR_STEP, Encoder, cores, shipped, softmax
 from pipeline.engine.store import Progress, Store, quiet, stored
 from vignettes.document import SECTIONS, Document, Token
 from vignettes.tokens import tokenize
@@ -28,6 +29,7 @@ _WORD = np.dtype([("tag", "u1"), ("finding", "<f2", 2), ("vector", "i1", WORD_WI
 class Encoded:
     """What the encoder made of one document."""
 
+    encoder: Encoder
     sections: Array  # for each sentence, the chance of each section
     _words: list[Array]  # for each sentence, a record for each word; none if it was not read in full
 
@@ -38,32 +40,38 @@ class Encoded:
         """
         tokens = tokenize(document, document.sentences[number])
         if len(self._words[number]) != len(tokens):
-            self._words[number] = _read([tokens], [True])[0][1]
+            self._words[number] = _read(self.encoder, [tokens], [True])[0][1]
         if tokens and not tokens[0].tag:
             for token, tag in zip(tokens, self._words[number]["tag"].tolist(), strict=True):
                 token.tag = TAGS[tag]
         return self._words[number]
 
 
-def encode(documents: Sequence[Document], store: Store | None = None, progress: Progress = quiet) -> list[Encoded]:
+def encode(
+    documents: Sequence[Document],
+    store: Store | None = None,
+    progress: Progress = quiet,
+    encoder: Encoder | None = None,
+) -> list[Encoded]:
     """Also tags the tokens of each sentence that has a sign or may have a finding, unless they have tags."""
-    values = stored(store, shipped().name, documents, _compute, lambda done: progress("Encoding", done))
-    return [_unpack(value, document) for value, document in zip(values, documents, strict=True)]
+    encoder = encoder or shipped()
+    values = stored(store, encoder.name, documents, partial(_compute, encoder), lambda done: progress("Encoding", done))
+    return [_unpack(encoder, value, document) for value, document in zip(values, documents, strict=True)]
 
 
-def _unpack(value: bytes, document: Document) -> Encoded:
+def _unpack(encoder: Encoder, value: bytes, document: Document) -> Encoded:
     sentences = np.frombuffer(value, _SENTENCE, len(document.sentences))
     words = np.frombuffer(value, _WORD, offset=sentences.nbytes)
     edges = accumulate(sentences["words"].tolist(), initial=0)
-    encoded = Encoded(sentences["sections"].astype(np.float32), [words[a:b] for a, b in pairwise(edges)])
+    encoded = Encoded(encoder, sentences["sections"].astype(np.float32), [words[a:b] for a, b in pairwise(edges)])
     for number in np.flatnonzero(sentences["words"]).tolist():
         encoded.words(document, number)
     return encoded
 
 
-def _compute(documents: Sequence[Document]) -> list[bytes]:
+def _compute(encoder: Encoder, documents: Sequence[Document]) -> list[bytes]:
     sentences = [(document, sentence) for document in documents for sentence in document.sentences]
-    results = iter(_read([tokenize(d, s) for d, s in sentences], [bool(d.signs_in(s)) for d, s in sentences]))
+    results = iter(_read(encoder, [tokenize(d, s) for d, s in sentences], [bool(d.signs_in(s)) for d, s in sentences]))
     values = []
     for document in documents:
         own = list(islice(results, len(document.sentences)))
@@ -72,22 +80,22 @@ def _compute(documents: Sequence[Document]) -> list[bytes]:
     return values
 
 
-def _read(sentences: Sequence[Sequence[Token]], wanted: Sequence[bool]) -> list[tuple[Array, Array]]:
+def _read(encoder: Encoder, sentences: Sequence[Sequence[Token]], wanted: Sequence[bool]) -> list[tuple[Array, Array]]:
     """Each sentence's section chances, and its word records if it is wanted or may be an examination."""
-    pieces = shipped().speller.pieces
+    pieces = encoder.speller.pieces
     parts, owners = [], []
     for number, tokens in enumerate(sentences):
         count = max(1, -(-len(tokens) // _LONGEST))
         for a, b in pairwise(len(tokens) * n // count for n in range(count + 1)):
             parts.append(spelled(pieces(token.text) for token in tokens[a:b]))
             owners.append(number)
-    early = _in_batches(_lower, parts, [part.shape[1] for part in parts])
+    early = _in_batches(partial(_lower, encoder), parts, [part.shape[1] for part in parts])
     full = {
         n for n, (chances, _) in zip(owners, early, strict=True) if wanted[n] or chances[EXAMINATION] > _WORTH_READING
     }
     results = {n: (chances, np.empty(0, _WORD)) for n, (chances, _) in zip(owners, early, strict=True) if n not in full}
     states = [state for n, (_, state) in zip(owners, early, strict=True) if n in full]
-    late = _in_batches(_upper, states, [len(state) for state in states])
+    late = _in_batches(partial(_upper, encoder), states, [len(state) for state in states])
     for n, (chances, words) in zip((n for n in owners if n in full), late, strict=True):
         results[n] = (results[n][0], np.concatenate([results[n][1], words])) if n in results else (chances, words)
     return [results[n] for n in range(len(sentences))]
@@ -112,16 +120,16 @@ def _in_batches(
     return [results[n] for n in range(len(items))]
 
 
-def _lower(sentences: list[Array]) -> list[tuple[Array, Array]]:
-    states, sections = shipped().run("lower", **piece_batch(sentences))
+def _lower(encoder: Encoder, sentences: list[Array]) -> list[tuple[Array, Array]]:
+    states, sections = encoder.run("lower", **piece_batch(sentences))
     chances = softmax(sections)
     return [(chances[n], states[n, : sentence[2, -1] + 1]) for n, sentence in enumerate(sentences)]
 
 
-def _upper(sentences: list[Array]) -> list[tuple[Array, Array]]:
+def _upper(encoder: Encoder, sentences: list[Array]) -> list[tuple[Array, Array]]:
     states = np.stack(sentences)
     present = np.ones(states.shape[:2], np.float32)
-    vectors, tags, findings, sections = shipped().run("upper", states=states, present=present)
+    vectors, tags, findings, sections = encoder.run("upper", states=states, present=present)
     words = np.empty(vectors.shape[:2], _WORD)
     words["tag"], words["finding"] = tags.argmax(-1), softmax(findings)[..., 1:]
     words["vector"] = np.rint(vectors / VECTOR_STEP).clip(-127, 127)

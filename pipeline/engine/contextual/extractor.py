@@ -6,11 +6,13 @@ import numpy as np
 
 from annotation.scheme import Scheme
 from pipeline.engine.contextual.encoding import Encoded
+from pipeline.engine.contextual.given_concepts import given_findings, take_given_values
 from pipeline.engine.contextual.inputs import ROLES, Array, Words, span_of
 from pipeline.engine.contextual.memory import ContextMemory
-from pipeline.engine.contextual.rows import Mention, rows_of
-from pipeline.engine.contextual.runtime import shipped, softmax
-from pipeline.engine.contextual.sections import sections_of
+from pipeline.engine.contextual.mentions import Mention, mended
+from pipeline.engine.contextual.rows import rows_of
+from pipeline.engine.contextual.runtime import softmax
+from pipeline.engine.contextual.sections import fill_sections
 from pipeline.engine.contextual.spotting import runs, spotted
 from pipeline.engine.negation import scope_of
 from vignettes.document import Document, Token
@@ -19,13 +21,12 @@ from vignettes.document import Document, Token
 def extract(documents: Sequence[Document], encoded: Sequence[Encoded], memory: ContextMemory, scheme: Scheme) -> None:
     """Replace each document's findings with those of its examination sentences, and fill in missing sections."""
     for document, vectors in zip(documents, encoded, strict=True):
-        for sentence, section in zip(document.sentences, sections_of(document, vectors), strict=True):
-            sentence.section = section
-        document.findings = [
-            row
-            for number, mentions in _mentions(document, vectors, memory).items()
-            for row in rows_of(mentions, scope_of(document, document.sentences[number], scheme))
-        ]
+        fill_sections(document, vectors)
+        document.findings = []
+        for number, mentions in _mentions(document, vectors, memory).items():
+            scope = scope_of(document, document.sentences[number], scheme)
+            for mention in mended(mentions, scope.structure, scope.tokens):
+                document.findings += rows_of(mention, scope)
 
 
 def _mentions(document: Document, encoded: Encoded, memory: ContextMemory) -> dict[int, list[Mention]]:
@@ -34,16 +35,24 @@ def _mentions(document: Document, encoded: Encoded, memory: ContextMemory) -> di
     for number, sentence in enumerate(document.sentences):
         if sentence.section == "examination":
             words = encoded.words(document, number)
-            for at, chance in memory.terms.corrected(spotted(words), sentence.tokens, digest).items():
+            if sentence.concepts_given:
+                spans = given_findings(sentence)
+            else:
+                spans = memory.terms.corrected(spotted(words), sentence.tokens, digest)
+            for at, chance in spans.items():
                 found.append((number, at, chance))
                 queries.append((words["vector"], at))
     mentions: dict[int, list[Mention]] = {}
-    for (number, at, chance), (window, (roles, denial)) in zip(found, shipped().ask("findings", queries), strict=True):
+    for (number, at, chance), (window, (roles, denial)) in zip(
+        found, encoded.encoder.ask("findings", queries), strict=True
+    ):
         tokens = document.sentences[number].tokens
         mention = Mention(span_of(tokens, at), chance, float(1 / (1 + np.exp(-denial))))
         _add_values(
             mention, softmax(roles[: len(window)]), (at[0] - window.start, at[1] - window.start), tokens[window.start :]
         )
+        if document.sentences[number].concepts_given:
+            take_given_values(mention, document.sentences[number].concepts)
         mentions.setdefault(number, []).append(mention)
     return mentions
 

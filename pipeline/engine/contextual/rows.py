@@ -1,27 +1,89 @@
-"""Turning the findings that a sentence names into template rows, by way of its coordinations."""
+"""Multiplying a finding and its values into template rows, each with its polarity."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import combinations, islice, product
 
-from pipeline.engine.contextual.inputs import ROLES
+from pipeline.engine.contextual.inputs import ROLES, span_of, words_of
+from pipeline.engine.contextual.mentions import NOMINAL, SHARE_MODIFIERS, Mention, parting
+from pipeline.engine.coordination import Structure, overlap
+from pipeline.engine.english import words
 from pipeline.engine.negation import Scope
-from vignettes.document import Finding, Span
+from vignettes.document import SLOTS, Finding, Polarity, Span
+
+MOST_ROWS = 64  # for one finding
+_DENIED, _IN_DOUBT = 0.5, 0.15  # chances of a denial that no rule saw
+_MODIFY_A_HEAD = words("CLA CMN2 CMA1 CMM1 CLQ")
+_LINKS_WITHOUT_A_SIGN = words("well nor including plus than to &")
 
 
-@dataclass(slots=True)
-class Mention:
-    """A finding's words, with every value that the encoder would put beside it and the chance of each."""
+def rows_of(mention: Mention, scope: Scope) -> Iterator[Finding]:
+    structure = scope.structure
+    choices = [_alternatives(mention.values[role], scope) or [None] for role in ROLES[:3]]
+    choices.append(_listed(list(mention.values["qualifier"]), structure) or [None])
+    combined = list(islice(product(*choices), MOST_ROWS))
+    together = [row for row in combined if _go_together([span for span in row if span], structure)] or combined
+    varying = {span for choice in choices if len(choice) > 1 for span in choice}
+    for technique, system, location, item in together:
+        own = [span for span in (technique, system, location, item) if span]
+        qualifiers = [
+            span
+            for span in sorted(mention.values["qualifier"])
+            if span == item or (span not in choices[3] and _go_together([span, *varying.intersection(own)], structure))
+        ]
+        polarity = _polarity(mention, [span for span in own if span in varying or span == location], scope, varying)
+        row = Finding(
+            mention.span, technique, system, location, qualifiers, polarity, mention.chance * mention.sureness
+        )
+        for slot in SLOTS[1:]:
+            if (value := getattr(row, slot)) and (head := _head(value, list(mention.values[slot]), structure)):
+                row.heads[slot] = span_of(scope.tokens, words_of(scope.tokens, head))
+        yield row
 
-    span: Span
-    chance: float
-    denial: float
-    values: dict[str, dict[Span, float]] = field(default_factory=lambda: {role: {} for role in ROLES})
-    sureness: float = 1.0  # of the word whose role is least clear
+
+def _alternatives(values: dict[Span, float], scope: Scope) -> list[Span | None]:
+    """The values that each make a row: the likeliest, and those that the sentence lists with it."""
+    if len(values) < 2:
+        return list(values)
+    best = max(values, key=values.__getitem__)
+    return [value for value in sorted(values) if value == best or _are_listed(*sorted([value, best]), scope)]
 
 
-def rows_of(mentions: Sequence[Mention], scope: Scope) -> Iterator[Finding]:
-    for m in mentions:
-        polarity = "absent" if m.denial > 0.5 else scope.polarity(m.span)
-        for t, s, place in islice(product(*(list(m.values[role]) or [None] for role in ROLES[:3])), 32):
-            yield Finding(m.span, t, s, place, sorted(m.values["qualifier"]), polarity, m.chance)
+def _are_listed(earlier: Span, later: Span, scope: Scope) -> bool:
+    between = scope.words[words_of(scope.tokens, earlier)[1] + 1 : words_of(scope.tokens, later)[0]]
+    signs = [sign for each in scope.structure.coordinations for sign in each.signs] + scope.structure.loose
+    linked = any(earlier[1] <= sign.start < later[0] for sign in signs)
+    return linked or not _LINKS_WITHOUT_A_SIGN.isdisjoint(between)
+
+
+def _listed(qualifiers: Sequence[Span], structure: Structure) -> list[Span | None]:
+    """Adjectives pile up on one row, but nouns make one each: ``oriented to person, place and time``."""
+    pairs = [pair for pair in combinations(qualifiers, 2) if NOMINAL.intersection(parting(*pair, structure))]
+    return list(sorted({span for pair in pairs for span in pair}))
+
+
+def _go_together(spans: Sequence[Span], structure: Structure) -> bool:
+    return not any(any(parting(one, other, structure)) for one, other in combinations(spans, 2))
+
+
+def _polarity(mention: Mention, values: Sequence[Span], scope: Scope, varying: set[Span | None]) -> Polarity:
+    """A finding is present only if neither the rules nor the encoder see it denied."""
+    polarity = scope.polarity(mention.span)
+    for value in values:
+        cue = scope.cue_before(value) if value > mention.span else None
+        if cue and scope.tokens[cue.first].start > mention.span[0] and (value in varying or "spar" in cue.text):
+            polarity = "absent" if polarity == "absent" else cue.polarity  # ``on the face but not the trunk``
+    if polarity != "present" or mention.denial < _IN_DOUBT:
+        return polarity
+    return "absent" if mention.denial > _DENIED else "uncertain"
+
+
+def _head(value: Span, values: Sequence[Span], structure: Structure) -> Span | None:
+    """The words that a value shares with the other items of its list, and that only one of them was given."""
+    for coordination, _ in reversed(structure.around(value)):
+        (start, end), kinds = coordination.span, coordination.kinds
+        for other in (other for other in values if overlap(other, coordination.span)):
+            if other[1] > end and _MODIFY_A_HEAD.issuperset(kinds):
+                return end, other[1]
+            if other[0] < start and SHARE_MODIFIERS.issuperset(kinds):
+                return other[0], start
+    return None

@@ -35,6 +35,12 @@ class Encoder:
     def digests(self) -> frozenset[str]:
         return frozenset((self.folder / "trained-on.txt").read_text(encoding="utf-8").split())
 
+    @cached_property
+    def tables(self) -> dict[str, Array]:
+        """How sections follow one another, and the centre and axes of the space in which signs are compared."""
+        with np.load(self.folder / "tables.npz") as arrays:
+            return dict(arrays)
+
     def run(self, graph: str, **inputs: Array) -> list[Array]:
         return self._session(graph).run(None, inputs)
 

@@ -16,14 +16,15 @@ import numpy as np
 from annotation.scheme import Scheme
 from pipeline.engine.contextual.encoding import Encoded
 from pipeline.engine.contextual.inputs import CLASSES, Array
-from pipeline.engine.contextual.signs import Scored, score_signs
+from pipeline.engine.contextual.signs import Scored, keys_of, score_signs
 from vignettes.document import Document, Neighbour, Sign
 
 MOST_SIGNS = 12_000  # past this, the commonest classes are sampled
 SHOWN = 5
-_NEIGHBOURS = 24
-_SHARPNESS = 3.0  # how fast a neighbour's say falls with distance
-_DOUBT = 1.0  # how many agreeing neighbours it takes to move a sign halfway
+_NEIGHBOURS = 40
+_SHARPNESS = 1.5  # how fast a neighbour's say falls with distance
+_DOUBT = 0.15  # the regression's ridge
+_COMPANY = 5  # neighbours that must correct the encoder in the same way for each to count in full
 _LEAST = 1e-6
 _QUERIES = 256
 
@@ -36,8 +37,8 @@ class SignMemory:
         self.size = len(self.columns.get("digests", ()))
         if self.size:
             self._keys = self.columns["keys"].astype(np.float32)
-            self._keys /= np.linalg.norm(self._keys, axis=1, keepdims=True)
             self._labels, self._label_numbers = np.unique(self.columns["labels"], return_inverse=True)
+            self._kinds = self._label_numbers * len(CLASSES) + self.columns["chances"].argmax(1)
             self._rows_of = defaultdict(list)
             for row, digest in enumerate(self.columns["digests"].tolist()):
                 self._rows_of[digest].append(row)
@@ -47,8 +48,8 @@ class SignMemory:
         rows = []
         for number, signs in _sample(documents, scheme, seed).items():
             digest = documents[number].digest
-            for each in score_signs(documents[number], encoded[number], signs):
-                key = np.rint(each.key * 127 / np.abs(each.key).max()).astype(np.int8)
+            scored = score_signs(documents[number], encoded[number], signs)
+            for each, key in zip(scored, keys_of(scored).astype(np.float16), strict=True):
                 rows.append((digest, each.sign.start, each.sign.label, key, each.chances.astype(np.float16)))
         return cls(dict(zip(COLUMNS, map(np.array, zip(*rows, strict=True)), strict=False)))
 
@@ -73,7 +74,7 @@ class SignMemory:
         return chances / chances.sum(-1, keepdims=True), neighbours
 
     def _nearest(self, signs: Sequence[Scored], digest: str, count: int) -> tuple[Array, Array]:
-        likeness = np.array([sign.key for sign in signs]) @ self._keys.T
+        likeness = keys_of(signs) @ self._keys.T
         likeness[:, self._rows_of.get(digest, [])] = -np.inf
         rows = np.argpartition(likeness, -count, axis=1)[:, -count:]
         rows = np.take_along_axis(rows, np.argsort(-np.take_along_axis(likeness, rows, 1), axis=1), 1)
@@ -82,14 +83,16 @@ class SignMemory:
     def _weights(self, rows: Array, likeness: Array) -> Array:
         keys = self._keys[rows]
         among = _kernel(keys @ keys.transpose(0, 2, 1)) + _DOUBT * np.eye(rows.shape[1], dtype=np.float32)
-        return np.linalg.solve(among, _kernel(likeness)[..., None])
+        kinds = self._kinds[rows]
+        company = (kinds[:, :, None] == kinds[:, None, :]).sum(2, keepdims=True)
+        return np.linalg.solve(among, _kernel(likeness)[..., None]) * np.minimum(company / _COMPANY, 1)
 
     def _named(self, rows: Array, likeness: Array) -> list[Neighbour]:
         return list(map(Neighbour, *(self.columns[name][rows].tolist() for name in COLUMNS[:3]), likeness.tolist()))
 
 
 def _kernel(likeness: Array) -> Array:
-    return np.exp(_SHARPNESS * (likeness - 1))
+    return np.maximum(likeness, 0) ** _SHARPNESS
 
 
 def _sample(documents: Sequence[Document], scheme: Scheme, seed: int) -> dict[int, list[Sign]]:

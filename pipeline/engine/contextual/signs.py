@@ -8,16 +8,16 @@ import numpy as np
 
 from pipeline.engine.contextual.encoding import Encoded
 from pipeline.engine.contextual.inputs import Array, Words, words_of
-from pipeline.engine.contextual.runtime import VECTOR_STEP, shipped, softmax
-from vignettes.document import Document, Sign, Token
+from pipeline.engine.contextual.runtime import shipped, softmax
+from vignettes.document import SIGN_TYPES, Document, Sign, Token
 
-_TEMPERATURE = 1.3  # the head is surer than it is right; fitted on vignettes held out from training
+_WEIGHTS = (0.8, 0.7, 0.7, 0.7, 1.0, 0.5, 0.6)  # of the parts of a sign's features
 _FLOOR = -30  # of a log weight, so that no product is subnormal, which is slow
 
 
 @dataclass
 class Scored:
-    """Ends are counted within ``window``. The score of class c with ends l and r is left[c, l] + right[c, r] + fit[l, r]."""
+    """Class c with ends l and r, counted within ``window``, scores left[c, l] + right[c, r] + fit[l, r]."""
 
     sign: Sign
     sentence: int
@@ -25,6 +25,7 @@ class Scored:
     vectors: Array
     at: Words
     window: range
+    sections: Array
     state: Array
     left: Array
     right: Array
@@ -38,12 +39,21 @@ class Scored:
         left, right = np.exp(np.maximum(sides - peaks, _FLOOR))
         return softmax(np.log((left @ np.exp(self.fit) * right).sum(-1)) + peaks.sum(0)[:, 0])
 
-    @cached_property
-    def key(self) -> Array:
-        """The sign's place among others: the head's state, and the words on each side of it."""
-        beside = self.vectors[[max(self.at[0] - 1, 0), min(self.at[1] + 1, len(self.vectors) - 1)]] * VECTOR_STEP
-        key = np.concatenate([self.state, *beside], dtype=np.float32)
-        return key / np.linalg.norm(key)
+    def features(self) -> Array:
+        """What signs are compared by: the head's state, the sign, its neighbours, its sentence and its section."""
+        first, last = self.at
+        near = self.vectors[[max(first - 1, 0), last, min(last + 1, len(self.vectors) - 1)]].astype(np.float32)
+        kind = np.equal(SIGN_TYPES, self.sign.type)
+        parts = (self.state, *near, self.vectors.mean(0), kind, np.sqrt(self.sections))
+        scaled = (part * weight / (np.linalg.norm(part) or 1) for part, weight in zip(parts, _WEIGHTS, strict=True))
+        return np.concatenate(list(scaled), dtype=np.float32)
+
+
+def keys_of(signs: Sequence[Scored]) -> Array:
+    """The signs as unit vectors, on axes that play down the class, so that constructions within one stand apart."""
+    tables = shipped().tables
+    keys = (np.array([sign.features() for sign in signs]) - tables["centre"]) @ tables["axes"]
+    return keys / np.linalg.norm(keys, axis=1, keepdims=True)
 
 
 def score_signs(document: Document, encoded: Encoded, signs: Sequence[Sign]) -> list[Scored]:
@@ -57,9 +67,14 @@ def score_signs(document: Document, encoded: Encoded, signs: Sequence[Sign]) -> 
         for sign in own
     ]
     scored = []
-    for place, (window, outputs) in zip(places, shipped().ask("signs", [place[3:] for place in places]), strict=True):
+    for place, (window, outputs) in zip(
+        places, encoded.encoder.ask("signs", [place[3:] for place in places]), strict=True
+    ):
         size = len(window)
         state, left, right, fit = outputs
-        scores = (each / _TEMPERATURE for each in (left[:, :size], right[:, :size], fit[:size, :size]))
-        scored.append(Scored(*place, window, state, *scores))
+        scored.append(
+            Scored(
+                *place, window, encoded.sections[place[1]], state, left[:, :size], right[:, :size], fit[:size, :size]
+            )
+        )
     return scored
