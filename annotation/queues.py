@@ -47,11 +47,12 @@ class Queue:
 
     def next_vignette(self, after: int = 0, held: Collection[int] = ()) -> Vignette | None:
         """Claim the vignette that follows the one with the key ``after``, leaving out those already ``held``."""
-        for keys in self._candidates(after, held):
-            while (key := next(iter(keys[:1]), None)) is not None:
-                vignette = Vignette.objects.select_related("corpus").filter(pk=key).first()
-                if vignette and (self.name == "flagged" or claim(self.annotator, vignette)):
-                    return vignette
+        passed = list(held)
+        while key := next((key for keys in self._candidates(after, passed) for key in keys[:1]), None):
+            vignette = Vignette.objects.select_related("corpus").filter(pk=key).first()
+            if vignette and (self.name == "flagged" or claim(self.annotator, vignette)):
+                return vignette
+            passed.append(key)  # someone else was quicker
         return None
 
     def _candidates(self, after: int, held: Collection[int]) -> Iterator[QuerySet]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.contrib.auth.models import User
 
 from annotation.documents import own_documents
-from annotation.examples import gold_examples
+from annotation.examples import examples_at, near
 from annotation.models import Annotator, Label, Standing, Suggestion
 from pipeline.engine import contextual
 from pipeline.engine.analysis import DEFAULT, KEY, analyze
@@ -58,8 +58,6 @@ def labelled_like(user: User, vignette: Vignette, start: int) -> list[Standing |
     places = [(digest, at) for row in rows for digest, at, *_ in row if digest != vignette.digest]
     if vignette.is_blind or not places:
         return []
-    near = {"sign__vignette__digest__in": {p[0] for p in places}, "sign__start__in": {p[1] for p in places}}
-    own = Label.objects.votes().filter(annotator__user=user, **near).select_related("sign__vignette")
-    visible: list[Standing | Label] = [*own, *gold_examples(user).filter(**near)]
-    by_place = {(each.sign.vignette.digest, each.sign.start): each for each in visible}
+    own = Label.objects.votes().filter(near(places), annotator__user=user).select_related("sign__vignette")
+    by_place = {(each.sign.vignette.digest, each.sign.start): each for each in own} | examples_at(user, places)
     return [by_place[place] for place in places if place in by_place][:NEIGHBOURS]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.contrib import messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -31,6 +31,7 @@ def annotate(request: Request) -> HttpResponse:
         sign__vignette__corpus__in=corpora_for(user, Role.REVIEWER)
     )
     skips = Assignment.objects.filter(annotator__user=user, state=Assignment.State.SKIPPED)
+    skips = skips.filter(Exists(Sign.objects.filter(vignette=OuterRef("vignette"), standing__gold=None)))
     counts = {
         "signs": _by_corpus(Sign.objects.all(), "vignette__corpus", corpora),
         "settled": _by_corpus(Standing.objects.exclude(gold=None), "sign__vignette__corpus", corpora),

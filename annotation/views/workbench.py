@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.http import HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import Request, View, annotator_of, role_in, vignette_for
@@ -60,7 +59,6 @@ def queue_for(user: User, corpus_id: int, name: str | None) -> Queue:
 
 
 @require_safe
-@never_cache
 @refusing
 def workbench(request: Request, pk: int) -> HttpResponse:
     vignette = vignette_for(request.user, pk, Role.ANNOTATOR)
@@ -118,4 +116,5 @@ def class_examples(request: Request, pk: int) -> HttpResponse:
         raise BadInputError("there is no such class")
     examples = gold_examples(request.user).filter(gold=name)
     examples = examples.filter(sign__vignette__split="train").exclude(sign__vignette__digest=vignette.digest)
-    return render(request, "annotation/parts/examples.html", {"examples": examples.order_by("pk")[:EXAMPLES]})
+    varied = {example.sign.vignette_id: example for example in examples.order_by("pk")[: 5 * EXAMPLES]}
+    return render(request, "annotation/parts/examples.html", {"examples": list(varied.values())[:EXAMPLES]})

@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation.access import Request, vignette_for
@@ -15,7 +14,6 @@ from vignettes.document import SECTIONS
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
 @refusing
 def key_editor(request: Request, pk: int) -> HttpResponse:
     vignette = vignette_for(request.user, pk, Role.ANNOTATOR)

@@ -2,7 +2,6 @@
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import Request, annotator_of, vignette_for
@@ -15,7 +14,6 @@ from vignettes.models import Vignette
 
 
 @require_safe
-@never_cache
 @refusing
 def preview(request: Request, pk: int) -> HttpResponse:
     """The sentence of the open ``sign``, and that of the ``last`` one labelled."""
@@ -33,7 +31,6 @@ def preview(request: Request, pk: int) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @refusing
 def conjoins(request: Request, pk: int) -> HttpResponse:
     vignette = vignette_for(request.user, pk, Role.ANNOTATOR)

@@ -29,7 +29,7 @@ export function showChoices(sign, choices, { choose, consider }) {
   $("choices").replaceChildren(...choices.map((choice) => make("button",
     {
       type: "button",
-      className: "choice",
+      className: choice.key === "⏎" ? "choice leading" : "choice",
       onclick: () => choose(choice),
       onmousemove: (event) => (event.movementX || event.movementY) && consider?.(choice),
       onmouseleave: () => consider?.(choices.find(({ key }) => key === "⏎")),
@@ -39,6 +39,5 @@ export function showChoices(sign, choices, { choose, consider }) {
     make("span", { className: "meaning" }, classes.get(choice.label).meaning),
     make("span", { className: "excerpt" }, excerpt(sign, choice)),
     make("span", { className: "number muted" }, choice.note))));
-  $("choices").classList.toggle("fixed", choices.every(({ key }) => key !== "⏎"));
   $("choices").toggleAttribute("data-ready", choices.length > 0);
 }

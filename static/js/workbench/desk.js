@@ -51,7 +51,8 @@ export function showSign() {
   $("awaited").hidden = !sign || desk.choices.length > 0;
   $("flags").replaceChildren(...(sheet.flags[sign?.id] ?? []).map(({ comment }) => make("p", {}, `⚑ ${comment || "Flagged"}`)));
   showConjoins(sign ? leading() : {});
-  if (sign) lookUp(considered() ? [considered()] : desk.choices.map(({ label }) => label));
+  const quoted = sheet.suggestions[sign?.id] ? desk.choices : []; // the longer list has no room to quote conjoins
+  if (sign) lookUp(considered() ? [considered()] : quoted.map(({ label }) => label));
 }
 
 function lookUp(names) {
@@ -65,7 +66,9 @@ export function focus(sign) {
   showSign();
   bringForward(sign);
   follow(desk.sheet, sign ?? desk.last, desk.last);
+  $("history-link").hidden = !sign;
   if (!sign) return;
+  $("history-link").href = address("history", sign.id);
   const { label, ...spans } = leading();
   $("spoken").textContent = `${excerpt(sign, spans) || slice(sign.start, sign.end)}: ${label ?? "no label"}`;
 }
@@ -82,7 +85,7 @@ function save({ label, left, right }) {
 
 // A choice carries the conjoins that were on show with it, so nothing unseen is saved.
 export function decide(choice) {
-  if (!choice) return;
+  if (!choice) return say("That key has no class here. Press one that is listed, or type a class.");
   save(choice);
   desk.onDecided();
 }

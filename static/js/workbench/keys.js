@@ -17,9 +17,9 @@ export function listen(commands) {
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event, chord = event.ctrlKey || event.metaKey;
-    const typing = () => document.activeElement.matches("input[type=text], textarea, select, dialog *");
+    const typing = (element) => element.matches("input[type=text], textarea, select, dialog *");
     const pressing = ["Enter", " "].includes(key) && target.matches("a, button, summary, input");
-    if (typing() || pressing || key === "Shift" || (event.altKey && !event.getModifierState("AltGraph"))) return;
+    if (typing(target) || pressing || key === "Shift" || (event.altKey && !event.getModifierState("AltGraph"))) return;
     const letter = !chord && /^\p{L}$/u.test(key);
     if (held && letter && commands().starts(held.letter + key)) {
       event.preventDefault();
@@ -29,7 +29,7 @@ export function listen(commands) {
       return commands().type(typed);
     }
     if (held) release();
-    if (typing()) return;
+    if (typing(document.activeElement)) return;
     const now = commands();
     const name = chord && !event.altKey ? `Ctrl+${key}` : event.shiftKey && key.length > 1 ? `Shift+${key}` : key;
     const command = name === "?" ? () => $("keys").showModal() : now[name] ?? (letter && now.type?.bind(null, key));

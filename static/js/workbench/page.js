@@ -12,9 +12,9 @@ export function make(tag, properties, ...children) {
 
 export const button = (label, onclick, className = "") => make("button", { type: "button", className, onclick }, label);
 
-// The page gives each address for the vignette 0.
-export function address(name, vignette, query = []) {
-  const path = document.querySelector(`[data-${name}]`).dataset[name].replace("/0/", `/${vignette}/`);
+// The page gives each address for the key 0.
+export function address(name, key, query = []) {
+  const path = document.querySelector(`[data-${name}]`).dataset[name].replace("/0/", `/${key}/`);
   return `${path}?${new URLSearchParams(query)}`.replace(/\?$/, "");
 }
 

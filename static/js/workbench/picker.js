@@ -24,7 +24,7 @@ function rank(each, query) {
 }
 
 export const startsAClass = (letters) => [...classes.values()].some((each) => covers(`${each.name} ${each.meaning}`, letters));
-export const picking = () => !$("picker").hidden;
+const picking = () => !$("picker").hidden;
 
 function search() {
   const query = input.value, browsing = !query.trim();
@@ -84,11 +84,14 @@ export function openPicker(typed, handlers) {
 
 for (const facet of FACETS) $(facet).append(...valuesOf(facet).map((value) => new Option(value)));
 $("picker").addEventListener("input", search);
-$("picker").addEventListener("keydown", (event) => {
-  const moves = event.target === input && { ArrowDown: () => point(at + 1), ArrowUp: () => point(at - 1) };
+// While the picker is open it gets every key, even after a click elsewhere.
+addEventListener("keydown", (event) => {
+  if (!picking() || ["Tab", "Shift"].includes(event.key) || event.target.matches("dialog *")) return;
+  if (!$("picker").contains(event.target)) input.focus();
+  const moves = document.activeElement === input && { ArrowDown: () => point(at + 1), ArrowUp: () => point(at - 1) };
   const action = { Enter: () => found[at] && finish(found[at]), Escape: closePicker, ...moves }[event.key];
   event.stopPropagation();
   if (!action || event.isComposing) return;
   event.preventDefault();
   action();
-});
+}, true);

@@ -6,7 +6,7 @@ import { listen } from "./keys.js";
 import { startMending } from "./mending.js";
 import { add, outbox } from "./outbox.js";
 import { $, address, data } from "./page.js";
-import { closePicker, picking, startsAClass } from "./picker.js";
+import { closePicker, startsAClass } from "./picker.js";
 import { adopt, ahead, fetchNext, freshen, sheetFor, stockUp, takeBackRefused } from "./sheets.js";
 import "./status.js";
 import { draw, onPoint } from "./text.js";
@@ -32,7 +32,7 @@ function open(sheet, start) {
   $("place").textContent = `vignette ${sheet.number.toLocaleString("en")} of ${sheet.total.toLocaleString("en")}`;
   $("place").title = sheet.name;
   $("blind").hidden = !sheet.blind;
-  for (const link of document.querySelectorAll("a[data-page]")) link.href = address(link.dataset.page, sheet.id);
+  $("key-link").href = address("editor", sheet.id);
   history.replaceState(null, "", address("workbench", sheet.id, { queue: data.queue }));
   goTo(sheet.signs.find((sign) => sign.start === start) ?? [...sheet.todo][0] ?? sheet.signs[0]);
   if (!sheet.signs.length) say("This vignette has no signs. Press > for the next.");
@@ -163,7 +163,6 @@ onPoint(() => desk.sheet, (span, dragged, event) => {
   if (sign) return goTo(sign);
   const [side, conjoin] = desk.sign ? pointedAt(desk.sheet, desk.sign, span, dragged) : [];
   adjust(side, conjoin);
-  if (picking()) $("query").focus();
 });
 $("comment").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
