@@ -86,8 +86,11 @@ class Label(Conjoins):
     Each row replaces the one before it in its line; a row with no class withdraws the label.
     """
 
-    sign = models.ForeignKey(Sign, models.PROTECT, related_name="labels")
-    annotator = models.ForeignKey(Annotator, models.PROTECT, null=True, blank=True, related_name="labels")
+    sign = models.ForeignKey(Sign, models.PROTECT, related_name="labels", db_index=False)
+    # Given an index on the annotator alone, SQLite reads all of a person's labels to find those on one vignette.
+    annotator = models.ForeignKey(
+        Annotator, models.PROTECT, null=True, blank=True, related_name="labels", db_index=False
+    )
     sign_class = models.ForeignKey(SignClass, models.PROTECT, null=True, blank=True, related_name="+", db_index=False)
     origin = models.CharField(max_length=11, choices=Origin)
     decisive = models.BooleanField(default=False, help_text="A reviewer's decision, or gold from a file.")
@@ -103,7 +106,10 @@ class Label(Conjoins):
         constraints = [
             models.UniqueConstraint(fields=["request"], condition=Q(request__isnull=False), name="one_row_per_request")
         ]
-        indexes = [models.Index(fields=["annotator"], condition=Q(sign_class=None), name="withdrawals")]
+        indexes = [
+            models.Index(fields=["sign", "annotator"]),
+            models.Index(fields=["annotator"], condition=Q(sign_class=None), name="withdrawals"),
+        ]
 
     def __str__(self) -> str:
         return self.sign_class_id or "withdrawn"
