@@ -58,24 +58,34 @@ def claim(annotator: Annotator, vignette: Vignette) -> bool:
         return False
     if not needing(annotator, vignette.corpus_id).filter(vignette=vignette).exists():
         return False
-    _assign(annotator, vignette.pk, Assignment.State.OPEN, "created")
+    _assign(annotator, vignette, Assignment.State.OPEN)
     return True
 
 
 def note_work(annotator: Annotator, vignette_id: int) -> None:
-    """After a label: renew their claim, or end it if nothing is left for them."""
-    unfinished = unlabelled_by(annotator).filter(vignette=vignette_id).exists()
-    _assign(annotator, vignette_id, Assignment.State.OPEN if unfinished else Assignment.State.DONE, "worked")
+    """After a label, with the vignette locked: renew their claim, or make one."""
+    renewal = {"state": Assignment.State.OPEN, "worked": timezone.now()}
+    if not Assignment.objects.filter(annotator=annotator, vignette=vignette_id).update(**renewal):
+        Assignment.objects.create(annotator=annotator, vignette_id=vignette_id, **renewal)
+
+
+def close_finished(annotator: Annotator) -> None:
+    """End the claims that have nothing left for them. Saving a label is quicker for leaving this until later."""
+    unfinished = unlabelled_by(annotator).filter(vignette=OuterRef("vignette"))
+    claims = Assignment.objects.filter(annotator=annotator, state=Assignment.State.OPEN)
+    claims.filter(~Exists(unfinished)).update(state=Assignment.State.DONE)
 
 
 def skip(annotator: Annotator, vignette: Vignette) -> None:
     """Leave the rest of the vignette to others. Their labels stay."""
     if unlabelled_by(annotator).filter(vignette=vignette).exists():
-        _assign(annotator, vignette.pk, Assignment.State.SKIPPED)
+        _assign(annotator, vignette, Assignment.State.SKIPPED)
 
 
-def _assign(annotator: Annotator, vignette_id: int, state: Assignment.State, *stamps: str) -> None:
-    row = Assignment(annotator=annotator, vignette_id=vignette_id, state=state, **dict.fromkeys(stamps, timezone.now()))
+def _assign(annotator: Annotator, vignette: Vignette, state: Assignment.State) -> None:
     Assignment.objects.bulk_create(
-        [row], update_conflicts=True, unique_fields=["vignette", "annotator"], update_fields=["state", *stamps]
+        [Assignment(annotator=annotator, vignette=vignette, state=state)],
+        update_conflicts=True,
+        unique_fields=["vignette", "annotator"],
+        update_fields=["state", "created"],
     )

@@ -3,27 +3,23 @@
 import random
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 
 from annotation.examples import gold_examples
 from annotation.models import Standing
 from annotation.sheets import Sheet, passage
-from vignettes.models import Sentence
+from vignettes.models import Corpus, Sentence
 
 # One sign of each of the classes that most signs have.
 ROUND = ("CCV", "SMAdv1", "CMN1", "CLN", "CIN", "CMV1", "CLA", "CMA1", "CMV5", "SMM1", "SMM2", "COMB")
 
 
-def teaching_signs(user: User) -> QuerySet[Standing]:
-    starter = gold_examples(user).filter(sign__vignette__corpus__is_starter=True, sign__vignette__split="train")
-    return starter.filter(gold__in=ROUND)
-
-
 def practice_round(user: User) -> list[Sheet]:
     """One sentence for each question, in no order that would give the answers away."""
-    signs = list(teaching_signs(user).values_list("gold", "pk"))
+    starter = Corpus.objects.filter(is_starter=True)
+    examples = gold_examples(user).filter(sign__vignette__corpus__in=starter, sign__vignette__split="train")
+    signs = [(name, pk) for name, pk in examples.values_list("gold", "pk") if name in ROUND]
     random.shuffle(signs)
-    answers = list(teaching_signs(user).filter(pk__in=dict(signs).values()))
+    answers = list(examples.filter(pk__in=dict(signs).values()))
     random.shuffle(answers)
     sentences = list(Sentence.objects.filter(vignette__in=[answer.sign.vignette_id for answer in answers]))
     return [_question(answer, sentences) for answer in answers]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.claims import claim, needing, unlabelled_by
-from annotation.models import Annotator, Assignment, Flag, Label
+from annotation.claims import claim, close_finished, needing, unlabelled_by
+from annotation.models import Annotator, Assignment, Flag, Label, Suggestion
 from vignettes.document import SIGN_TYPES
 from vignettes.marking import BadInputError
 from vignettes.models import Sign, Vignette
@@ -47,6 +47,7 @@ class Queue:
 
     def next_vignette(self, after: int = 0, held: Collection[int] = ()) -> Vignette | None:
         """Claim the vignette that follows the one with the key ``after``, leaving out those already ``held``."""
+        close_finished(self.annotator)
         passed = list(held)
         while key := next((key for keys in self._candidates(after, passed) for key in keys[:1]), None):
             vignette = Vignette.objects.select_related("corpus").filter(pk=key).first()
@@ -71,10 +72,9 @@ class Queue:
         signs = signs.exclude(vignette__in=skipped)
         if self.name == "uncertain":
             # Choosing test labels by the model's doubts would bias every score on them.
-            scored = signs.filter(vignette__corpus=self.corpus_id, vignette__split="train").exclude(suggestion=None)
-            yield (
-                scored.exclude(vignette__in=held).order_by("suggestion__confidence").values_list("vignette", flat=True)
-            )
+            in_training = vignettes.filter(pk=OuterRef("vignette"), split="train")
+            due = Suggestion.objects.filter(Exists(signs.filter(Exists(in_training), pk=OuterRef("sign"))))
+            yield due.order_by("confidence").values_list("sign__vignette", flat=True)
             return
         keys = keys.filter(Exists(signs.filter(vignette=OuterRef("pk"))))
         withdrawn = Label.objects.last_in_line().filter(annotator=self.annotator, sign_class=None, decisive=False)

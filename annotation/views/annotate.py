@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation.access import Request, corpora_for, corpus_for
 from annotation.models import Assignment, Flag, Label, Role, Standing
 from annotation.outbox import owner_of
-from annotation.practice import practice_round, teaching_signs
+from annotation.practice import practice_round
 from annotation.queues import QUEUES
 from annotation.sheets import classes_for_script
 from annotation.views.workbench import queue_for, refusing
@@ -42,7 +42,7 @@ def annotate(request: Request) -> HttpResponse:
     context = {
         "rows": [{"corpus": c} | {name: count.get(c.pk, 0) for name, count in counts.items()} for c in corpora],
         "sign_types": SIGN_TYPES,
-        "can_practise": teaching_signs(user).exists(),
+        "can_practise": Corpus.objects.filter(is_starter=True).exists(),
         "is_new": not counts["own"],
         "owner": owner_of(user),
     }

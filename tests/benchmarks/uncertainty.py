@@ -70,10 +70,8 @@ def first(counts, values, goal):
 
 
 def report(goal, uncertain, random):
-    mean = np.mean(random)
-    print(
-        f"| {goal} | {uncertain:.0f} | {mean:.0f} ({min(random):.0f} to {max(random):.0f}) | {1 - uncertain / mean:.0%} |"
-    )
+    mean, spread = np.mean(random), f"{min(random):.0f} to {max(random):.0f}"
+    print(f"| {goal} | {uncertain:.0f} | {mean:.0f} ({spread}) | {1 - uncertain / mean:.0%} |")
 
 
 def main(pool, test):
