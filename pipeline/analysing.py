@@ -10,10 +10,11 @@ from annotation.documents import gold_documents
 from annotation.models import Assignment, Standing
 from annotation.suggestions import suggest
 from pipeline import jobs
-from pipeline.engine.analysis import analyze
+from pipeline.engine.analysis import DEFAULT, analyze
 from pipeline.engine.contextual import trained_on
 from pipeline.models import Analysis, Job, ModelVersion, Template
 from pipeline.store import STORE
+from pipeline.tracing import request_tracing
 from pipeline.versions import live_version, model_of, with_current_classes
 from vignettes.batches import chunks
 from vignettes.bulk import insert
@@ -88,6 +89,7 @@ def request_analysis() -> None:
     keys = list(waiting.order_by(F("in_hand").desc(), "labelled", "pk").values_list("pk", flat=True))
     for n, part in enumerate(chunks(keys, JOB_SIZE)):
         jobs.start(analyse_job, TITLE, priority=-1 if n else 1, vignettes=list(part))
+    request_tracing(DEFAULT)
 
 
 def analyse_job(run: jobs.Run, vignettes: list[int]) -> jobs.Outcome:

@@ -1,5 +1,6 @@
 """The filters of the researcher's lists. Each offers only the corpora that its user reviews."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -9,12 +10,20 @@ from django.http import QueryDict
 
 from annotation.access import corpora_for
 from annotation.models import Role, Standing
+from pipeline.engine.analysis import SYSTEMS
 from vignettes.marking import SPLITS
 from vignettes.models import Vignette
 
 
-def any_of(values: Any, blank: str = "Any") -> list[tuple[str, str]]:
+def any_of(values: Iterable[str], blank: str = "Any") -> list[tuple[str, str]]:
     return [("", blank), *((value, value) for value in values)]
+
+
+def system_field(label: str) -> forms.ChoiceField:
+    groups: dict[str, list[tuple[str, str]]] = {}
+    for name, system in SYSTEMS.items():
+        groups.setdefault(system.extractor + ", first finding only" * system.first_finding, []).append((name, name))
+    return forms.ChoiceField(label=label, choices=list(groups.items()), required=False)
 
 
 class CorpusFilter(forms.Form):

@@ -2,6 +2,8 @@ from django.urls import path
 
 from pipeline.views import (
     choices,
+    compare,
+    errors,
     exports,
     gazetteers,
     imports,
@@ -10,7 +12,9 @@ from pipeline.views import (
     preview,
     purge,
     reports,
+    sentence,
     tokens,
+    try_it,
     versions,
     vignettes,
 )
@@ -43,4 +47,14 @@ urlpatterns = [
     path("corpora/vignettes/<int:pk>/purge/", purge.purge_vignette, name="purge_vignette"),
     path("account/tokens/", tokens.tokens, name="tokens"),
     path("account/tokens/<int:pk>/revoke/", tokens.revoke_token, name="revoke_token"),
+    path("try/", try_it.try_it, name="try"),
+    path("compare/", compare.compare, name="compare"),
+    path("errors/", errors.errors, name="errors"),
+    path("errors/confusions/", errors.confusions, name="confusions"),
+    path("errors/notes/", errors.notes, name="notes"),
+    path("errors/errors.csv", errors.download_errors, name="download_errors"),
+    path("errors/notes.csv", errors.download_notes, name="download_notes"),
+    path("errors/trace/", errors.start_tracing, name="start_tracing"),
+    path("errors/trace/status/", errors.tracing_status, name="tracing_status"),
+    path("errors/<int:pk>/<int:offset>/", sentence.sentence, name="sentence"),
 ]

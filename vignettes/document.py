@@ -102,6 +102,7 @@ class Sentence:
     keyed: bool = False  # whether Document.findings is a complete key for this sentence
     tokens: list[Token] = field(default_factory=list)
     concepts: list[Concept] = field(default_factory=list)
+    concepts_given: bool = False  # the concepts are a key's slot spans, which stand in for the tagger's
     tree: str | None = None  # bracketed constituents over the tokens
     simple: list[Simple] = field(default_factory=list)
     steps: Step | None = None

@@ -27,6 +27,10 @@ class System:
         return f"{self.classifier}+{self.extractor}" + ("+first-finding" if self.first_finding else "")
 
     @property
+    def uses_encoder(self) -> bool:
+        return self.classifier == "contextual" or self.extractor == "learned"
+
+    @property
     def needs_stanza(self) -> bool:
         """Such systems are too slow to start inside a web request, unless their tags and trees are stored."""
         return self.classifier != "contextual" and (self.classifier, self.extractor) not in _ENCODER_ONLY
@@ -35,6 +39,10 @@ class System:
 _ENCODER_ONLY = {("key", "learned"), ("ignore", "learned")}
 DEFAULT = System()
 KEY = System("key")
+SYSTEMS = {
+    str(system): system
+    for system in (System(c, e, first) for first in (False, True) for e in EXTRACTORS for c in CLASSIFIERS)
+}
 
 
 def analyze(
@@ -48,13 +56,13 @@ def analyze(
 ) -> list[Document]:
     """Analysed copies of the documents, which are left as they were.
 
-    Only ``key`` sees their labels, unless ``keep_labels`` has the default classifier fill in the rest around them.
+    Only ``key`` sees their labels, unless ``keep_labels`` has the classifier fill in the rest around them.
+    That also keeps the concepts of any sentence that is marked ``concepts_given``.
     No classifier draws on what it learnt from the very text that it is given.
     """
     keep = keep_labels or system.classifier == "key"
     results = [_start_from(document, model, keep) for document in documents]
-    uses_encoder = system.classifier == "contextual" or system.extractor == "learned"
-    encoded = contextual.encode(results, store, progress) if uses_encoder else []
+    encoded = contextual.encode(results, store, progress) if system.uses_encoder else []
     if system.needs_stanza:
         paper.classify(results, model, system.classifier, store, progress)
     else:
@@ -77,6 +85,9 @@ def analyze(
 def _start_from(document: Document, model: Model, keep_labels: bool) -> Document:
     copy = document.unlabelled()
     if keep_labels:
+        for sentence, source in zip(copy.sentences, document.sentences, strict=True):
+            if source.concepts_given:
+                sentence.concepts, sentence.concepts_given = source.concepts, True
         for sign, given in zip(copy.signs, document.signs, strict=True):
             if given.label in model.scheme:
                 sign.label, sign.left, sign.right = given.label, given.left, given.right

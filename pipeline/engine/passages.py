@@ -13,6 +13,7 @@ class Passage:
     signs: list[Sign]
     rows: list[Finding]
     marks: dict[Item, str] = field(default_factory=dict)
+    missed: list[Finding] = field(default_factory=list)  # the key's rows that have no answer among ``rows``
 
 
 def passages_of(document: Document) -> list[Passage]:

@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from vignettes.document import Span
 from vignettes.models import Corpus, Vignette
 
 
@@ -37,6 +38,11 @@ class Trace(models.Model):
         return f"trace at revision {self.revision}"
 
 
+class ErrorQuerySet(models.QuerySet["Error"]):
+    def in_text_order(self) -> "ErrorQuerySet":
+        return self.order_by("vignette", "start", "pk")
+
+
 class Error(models.Model):
     """One wrong class, pair of conjoins or slot: a pipeline.engine.tracing.Fault."""
 
@@ -61,6 +67,8 @@ class Error(models.Model):
     given_spans = models.JSONField(default=list)
     neighbours = models.JSONField(default=list, help_text="[text digest, sign start, class, similarity] rows.")
 
+    objects = ErrorQuerySet.as_manager()
+
     class Meta:
         indexes = [
             models.Index(
@@ -71,6 +79,15 @@ class Error(models.Model):
 
     def __str__(self) -> str:
         return f"wrong {self.kind} at {self.start}"
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def gold_conjoins(self) -> list[Span | None]:
+        """The left and the right one, for an error about a sign."""
+        return [next((s for s in self.expected_spans if (s[0] < self.start) == left), None) for left in (True, False)]
 
 
 class RightSigns(models.Model):

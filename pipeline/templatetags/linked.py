@@ -16,8 +16,29 @@ register = template.Library()
 Marks = Mapping[Item, str] | None  # "wrong" or "differs", which are CSS classes too
 
 
-def _spans(spans: Iterable[Span | None]) -> str:
-    return " ".join(f"{span[0]}-{span[1]}" for span in spans if span)
+def _spans(places: Iterable[Span | None]) -> str:
+    return " ".join(f"{span[0]}-{span[1]}" for span in places if span)
+
+
+@register.filter
+def spans(span: Span | None) -> str:
+    return _spans([span])
+
+
+@register.filter
+def on_one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+@register.filter
+def cut_to(text: str, span: Span) -> str:
+    return text[span[0] : span[1]]
+
+
+@register.simple_tag
+def bracketed(text: str, sign: Sign) -> str:
+    left, right = (f"[{cut_to(text, side)}]" if side else "" for side in (sign.left, sign.right))
+    return f"{left} {text[sign.start : sign.end]} {right}".strip()
 
 
 def _word(text: str, start: int, end: int) -> str:
@@ -48,11 +69,11 @@ def linked_sentence(document: Document, sentence: Sentence, marks: Marks = None)
 
 
 def _sign(text: str, sign: Sign, marked: str) -> str:
-    spans = _spans([sign.left, sign.right]) or _spans([(sign.start, sign.end)])
+    lit = _spans([sign.left, sign.right]) or _spans([(sign.start, sign.end)])
     chance = "" if sign.confidence is None else f" <small>{sign.confidence:.0%}</small>"
     label = f'<span class="sign-class {marked}">{escape(sign.label or "–")}{chance}</span>'
     words = escape(text[sign.start : sign.end])
-    return f'<span class="linked-sign" tabindex="0" data-spans="{spans}"><b>{words}</b>{label}</span>'
+    return f'<span class="linked-sign" tabindex="0" data-spans="{lit}"><b>{words}</b>{label}</span>'
 
 
 @register.simple_tag

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from annotation.access import Request, reviewers_only, vignette_for
 from annotation.documents import gold_documents
 from annotation.models import Role
+from annotation.models.notes import REWRITE
 from pipeline.engine.contextual import trained_on
 from pipeline.engine.gold_analysis import following_gold
 from pipeline.engine.passages import passages_of
@@ -42,6 +43,7 @@ def vignette(request: Request, pk: int) -> HttpResponse:
         "passages": passages_of(document),
         "gold_count": sum(sign.label is not None for sign in gold.signs),
         "sign_count": len(gold.signs),
+        "rejected": set(found.notes.filter(subject=REWRITE).values_list("rewrite", flat=True)),
         "seen": trained_on(found.digest),
         "previous": siblings.filter(pk__lt=pk).last(),
         "next": siblings.filter(pk__gt=pk).first(),

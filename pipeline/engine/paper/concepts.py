@@ -72,7 +72,7 @@ class _Item(NamedTuple):
 def tag_concepts(document: Document, gazetteers: Gazetteers) -> None:
     """Fill each sentence's ``concepts``, which come in text order and never overlap."""
     trie = _compiled(tuple(tuple(gazetteers.get(kind, ())) for kind in KINDS))
-    for sentence in document.sentences:
+    for sentence in (sentence for sentence in document.sentences if not sentence.concepts_given):
         values = {m.start(): m for m in _VALUE.finditer(document.text, sentence.start, sentence.end)}
         sentence.concepts = _with_roles(_grouped(list(_matches(tokenize(document, sentence), trie, values))))
 

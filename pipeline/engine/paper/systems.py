@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from pipeline.engine.model import Model
 from pipeline.engine.paper import basic, patterns, syntax, trees
@@ -12,6 +15,9 @@ from pipeline.engine.paper.sections import tag_sections
 from pipeline.engine.store import Progress, Store
 from vignettes.document import Document
 from vignettes.marking import BadInputError
+
+if TYPE_CHECKING:
+    from pipeline.engine.paper.mbl import PaperMemory
 
 FOLDS = 10
 
@@ -24,10 +30,11 @@ def prepare(documents: Sequence[Document], gazetteers: Gazetteers, store: Store 
 
 
 def classify(documents: Sequence[Document], model: Model, name: str, store: Store | None, progress: Progress) -> None:
-    """Give classes and conjoins. ``ignore`` gives none, and ``key`` keeps those that are there."""
+    """Give classes and conjoins to the signs that lack them. ``ignore`` and ``key`` give no classes."""
     if name in ("mbl", "hybrid") and model.paper_state is None:
         raise BadInputError(f"{name} needs a trained model; import labels and run `conjoin train --promote` first")
-    if name == "ignore":
+    given = [{sign.start: replace(sign) for sign in document.signs if sign.label} for document in documents]
+    if name == "ignore" and not any(given):
         return
     prepare(documents, model.gazetteers, store, progress)
     if name == "majority":
@@ -38,18 +45,24 @@ def classify(documents: Sequence[Document], model: Model, name: str, store: Stor
         syntax.parse(documents, store, progress)
         for document in documents:
             _classify_from_trees(document, only_pairs=name == "hybrid")
-    for document in documents:
+    for document, kept in zip(documents, given, strict=True):
+        document.signs = [kept.get(sign.start, sign) for sign in document.signs]
         find_conjoins(document, model.scheme)
 
 
 def _classify_out_of_fold(documents: Sequence[Document], model: Model) -> None:
     """A text that is in the memory is classified by the other nine tenths of it."""
-    known, folds = set(model.paper.digests), defaultdict(list)
+    known, folds = model.paper.digests, defaultdict(list)
     for document in documents:
         folds[fold_of(document.digest) if document.digest in known else None].append(document)
     for fold, members in folds.items():
-        memory = model.paper if fold is None else model.paper.without({d for d in known if fold_of(d) == fold})
-        memory.classify(members)
+        (model.paper if fold is None else _without_fold(model.paper, fold)).classify(members)
+
+
+@lru_cache(maxsize=2 * FOLDS)
+def _without_fold(memory: "PaperMemory", fold: int) -> "PaperMemory":
+    """Kept for two models, since pages classify a few texts at a time and fitting costs far more than that."""
+    return memory.without({digest for digest in memory.digests if fold_of(digest) == fold})
 
 
 def fold_of(digest: str) -> int:
@@ -69,7 +82,7 @@ def _classify_from_trees(document: Document, only_pairs: bool) -> None:
 
 def extract(documents: Sequence[Document], model: Model, name: str, first_finding: bool) -> None:
     for document in documents:
-        if not any(sentence.concepts for sentence in document.sentences):
+        if not any(sentence.concepts for sentence in document.sentences if not sentence.concepts_given):
             tag_concepts(document, model.gazetteers)
         tag_sections(document)
         (basic if name == "basic" else patterns).extract(document, first_finding)
