@@ -7,13 +7,13 @@ import numpy as np
 from annotation.scheme import Scheme
 from pipeline.engine.contextual.encoding import Encoded
 from pipeline.engine.contextual.given_concepts import given_findings, take_given_values
-from pipeline.engine.contextual.inputs import ROLES, Array, Words, span_of
+from pipeline.engine.contextual.inputs import ROLES, Array, span_of, words_of
 from pipeline.engine.contextual.memory import ContextMemory
 from pipeline.engine.contextual.mentions import Mention, mended
 from pipeline.engine.contextual.rows import rows_of
 from pipeline.engine.contextual.runtime import softmax
 from pipeline.engine.contextual.sections import fill_sections
-from pipeline.engine.contextual.spotting import runs, spotted
+from pipeline.engine.contextual.spotting import spans_in, spotted
 from pipeline.engine.negation import scope_of
 from vignettes.document import Document, Token
 
@@ -43,25 +43,20 @@ def _mentions(document: Document, encoded: Encoded, memory: ContextMemory) -> di
                 found.append((number, at, chance))
                 queries.append((words["vector"], at))
     mentions: dict[int, list[Mention]] = {}
-    for (number, at, chance), (window, (roles, denial)) in zip(
-        found, encoded.encoder.ask("findings", queries), strict=True
-    ):
-        tokens = document.sentences[number].tokens
-        mention = Mention(span_of(tokens, at), chance, float(1 / (1 + np.exp(-denial))))
-        _add_values(
-            mention, softmax(roles[: len(window)]), (at[0] - window.start, at[1] - window.start), tokens[window.start :]
-        )
-        if document.sentences[number].concepts_given:
-            take_given_values(mention, document.sentences[number].concepts)
+    answers = encoded.encoder.ask("findings", queries)
+    for (number, at, chance), (window, (roles, denial)) in zip(found, answers, strict=True):
+        sentence = document.sentences[number]
+        mention = Mention(span_of(sentence.tokens, at), chance, float(1 / (1 + np.exp(-denial))))
+        _add_values(mention, softmax(roles[: len(window)]), sentence.tokens[window.start : window.stop])
+        if sentence.concepts_given:
+            take_given_values(mention, sentence.concepts)
         mentions.setdefault(number, []).append(mention)
     return mentions
 
 
-def _add_values(mention: Mention, chances: Array, at: Words, tokens: Sequence[Token]) -> None:
-    opens, continues = chances[:, 1::2], chances[:, 2::2]
-    by_role = np.column_stack([chances[:, 0], opens + continues])
-    kinds, words = by_role.argmax(1), np.arange(len(chances))
-    kinds[at[0] : at[1] + 1] = 0
-    for kind, (first, last) in runs(kinds, (opens > continues)[words, kinds - 1]):
-        mention.values[ROLES[kind - 1]][span_of(tokens, (first, last))] = float(by_role[first : last + 1, kind].mean())
-    mention.sureness = float(by_role.max(1).min())
+def _add_values(mention: Mention, chances: Array, tokens: Sequence[Token]) -> None:
+    first, last = words_of(tokens, mention.span)
+    chances[first : last + 1] = np.arange(chances.shape[1]) == 0  # the finding's own words have no role
+    for kind, at, chance in spans_in(chances):
+        mention.values[ROLES[kind]][span_of(tokens, at)] = chance
+    mention.sureness = float(chances.max(1).min())

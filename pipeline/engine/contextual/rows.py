@@ -11,41 +11,36 @@ from pipeline.engine.negation import Scope
 from vignettes.document import SLOTS, Finding, Polarity, Span
 
 MOST_ROWS = 64  # for one finding
-_DENIED, _IN_DOUBT = 0.5, 0.15  # chances of a denial that no rule saw
+_DENIED, _IN_DOUBT = 0.8, 0.35  # chances of a denial that no rule saw
 _MODIFY_A_HEAD = words("CLA CMN2 CMA1 CMM1 CLQ")
+_SPARING = words("spares sparing spared")
 _LINKS_WITHOUT_A_SIGN = words("well nor including plus than to &")
 
 
 def rows_of(mention: Mention, scope: Scope) -> Iterator[Finding]:
-    structure = scope.structure
-    choices = [_alternatives(mention.values[role], scope) or [None] for role in ROLES[:3]]
-    choices.append(_listed(list(mention.values["qualifier"]), structure) or [None])
-    combined = list(islice(product(*choices), MOST_ROWS))
-    together = [row for row in combined if _go_together([span for span in row if span], structure)] or combined
+    structure, qualifiers = scope.structure, sorted(mention.values["qualifier"])
+    items = _listed(qualifiers, structure)
+    choices = [*(_alternatives(mention.values[role], scope) for role in ROLES[:3]), items]
     varying = {span for choice in choices if len(choice) > 1 for span in choice}
-    for technique, system, location, item in together:
-        own = [span for span in (technique, system, location, item) if span]
-        qualifiers = [
-            span
-            for span in sorted(mention.values["qualifier"])
-            if span == item or (span not in choices[3] and _go_together([span, *varying.intersection(own)], structure))
-        ]
-        polarity = _polarity(mention, [span for span in own if span in varying or span == location], scope, varying)
-        row = Finding(
-            mention.span, technique, system, location, qualifiers, polarity, mention.chance * mention.sureness
-        )
+    rows: list[tuple[Span | None, ...]] = list(islice(product(*(each or (None,) for each in choices)), MOST_ROWS))
+    for values in [row for row in rows if _go_together([span for span in row if span], structure)] or rows:
+        technique, system, location, item = values
+        own = [span for span in values if span and span in varying]
+        row = Finding(mention.span, technique, system, location, confidence=mention.chance * mention.sureness)
+        row.qualifiers = [q for q in qualifiers if q == item or (q not in items and _go_together([q, *own], structure))]
+        row.polarity = _polarity(mention, own, location, scope)
         for slot in SLOTS[1:]:
             if (value := getattr(row, slot)) and (head := _head(value, list(mention.values[slot]), structure)):
                 row.heads[slot] = span_of(scope.tokens, words_of(scope.tokens, head))
         yield row
 
 
-def _alternatives(values: dict[Span, float], scope: Scope) -> list[Span | None]:
+def _alternatives(values: dict[Span, float], scope: Scope) -> list[Span]:
     """The values that each make a row: the likeliest, and those that the sentence lists with it."""
     if len(values) < 2:
         return list(values)
     best = max(values, key=values.__getitem__)
-    return [value for value in sorted(values) if value == best or _are_listed(*sorted([value, best]), scope)]
+    return [each for each in sorted(values) if each == best or _are_listed(min(each, best), max(each, best), scope)]
 
 
 def _are_listed(earlier: Span, later: Span, scope: Scope) -> bool:
@@ -55,25 +50,39 @@ def _are_listed(earlier: Span, later: Span, scope: Scope) -> bool:
     return linked or not _LINKS_WITHOUT_A_SIGN.isdisjoint(between)
 
 
-def _listed(qualifiers: Sequence[Span], structure: Structure) -> list[Span | None]:
+def _listed(qualifiers: Sequence[Span], structure: Structure) -> list[Span]:
     """Adjectives pile up on one row, but nouns make one each: ``oriented to person, place and time``."""
     pairs = [pair for pair in combinations(qualifiers, 2) if NOMINAL.intersection(parting(*pair, structure))]
-    return list(sorted({span for pair in pairs for span in pair}))
+    return sorted({span for pair in pairs for span in pair})
 
 
 def _go_together(spans: Sequence[Span], structure: Structure) -> bool:
     return not any(any(parting(one, other, structure)) for one, other in combinations(spans, 2))
 
 
-def _polarity(mention: Mention, values: Sequence[Span], scope: Scope, varying: set[Span | None]) -> Polarity:
-    """A finding is present only if neither the rules nor the encoder see it denied."""
-    polarity = scope.polarity(mention.span)
-    for value in values:
-        cue = scope.cue_before(value) if value > mention.span else None
-        if cue and scope.tokens[cue.first].start > mention.span[0] and (value in varying or "spar" in cue.text):
-            polarity = "absent" if polarity == "absent" else cue.polarity  # ``on the face but not the trunk``
-    if polarity != "present" or mention.denial < _IN_DOUBT:
-        return polarity
+def _polarity(mention: Mention, own: Sequence[Span], location: Span | None, scope: Scope) -> Polarity:
+    """A finding is present only if neither the rules nor the encoder see it denied.
+
+    A cue after the finding can deny one row alone: ``on the face but not the trunk``, ``spares the palms``.
+    """
+    if (ruled := scope.polarity(mention.span)) != "present":
+        return ruled
+    polarities = {_encoders_polarity(mention, scope)}
+    for value in [*own, location]:
+        cue = scope.cue_before(value) if value and value > mention.span else None
+        if cue and scope.tokens[cue.first].start > mention.span[0] and (value in own or cue.text in _SPARING):
+            polarities.add(cue.polarity)
+    return "absent" if "absent" in polarities else "uncertain" if "uncertain" in polarities else "present"
+
+
+def _encoders_polarity(mention: Mention, scope: Scope) -> Polarity:
+    """The encoder catches denials that no rule knows. Where conjoins cut a known one off, it can only raise doubt."""
+    if mention.denial < _IN_DOUBT:
+        return "present"
+    first = words_of(scope.tokens, mention.span)[0]
+    for cue in reversed([cue for cue in scope.cues if cue.stop <= first]):
+        if any(parting(span_of(scope.tokens, (cue.first, cue.stop - 1)), mention.span, scope.structure)):
+            return "present" if "but" in scope.words[cue.stop : first] else "uncertain"
     return "absent" if mention.denial > _DENIED else "uncertain"
 
 

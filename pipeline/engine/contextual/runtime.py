@@ -53,7 +53,7 @@ class Encoder:
             outputs = self.run(
                 head,
                 vectors=vectors * np.float32(VECTOR_STEP),
-                present=np.float32(np.arange(vectors.shape[1]) < [[len(window)] for window in windows]),
+                present=padded([np.ones(len(window), np.float32) for window in windows]),
                 focus=np.array([words for _, words in batch], np.int64) - [[window.start] for window in windows],
             )
             yield from ((window, [output[n] for output in outputs]) for n, window in enumerate(windows))

@@ -66,8 +66,9 @@ class TermMemory:
             shift = sum(errors) / (len(errors) + (_TRUST_IN_MISSES if sum(errors) > 0 else _TRUST_IN_FINDS))
             rivals = [other for other in chances if other != at and other[0] <= at[1] and at[0] <= other[1]]
             inside_another = any(other[0] <= at[0] and at[1] <= other[1] for other in rivals)
-            chance = max(chances.pop(at, 0.0), _LISTED * (term in self.listed)) + shift
-            if chance > LIKELY and not inside_another:
+            before = max(chances.pop(at, 0.0), _LISTED * (term in self.listed))
+            chance = before + shift
+            if (chance > LIKELY or (before and shift >= 0)) and not inside_another:
                 chances = {other: each for other, each in chances.items() if other not in rivals}
                 chances[at] = min(chance, 1.0)
         return dict(sorted(chances.items()))
