@@ -1,7 +1,7 @@
 """The ``contextual`` classifier: sections, classes and conjoins."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -28,15 +28,16 @@ def classify(documents: Sequence[Document], encoded: Sequence[Encoded], memory: 
     names = list(scheme)
     for document, vectors in zip(documents, encoded, strict=True):
         fill_sections(document, vectors)
-        scored = score_signs(document, vectors, document.signs)
-        chances, neighbours = memory.signs.recall(scored, document.digest, names)
-        for sign, own, nearest in zip(scored, chances.tolist(), neighbours, strict=True):
-            sign.sign.ranking, sign.sign.neighbours = list(zip(names, own, strict=True)), nearest
-        for signs in _by_sentence(scored, scheme):
-            _decide(signs, scheme)
-        for each in document.signs:
-            each.confidence = dict(each.ranking).get(each.label or "")
-            each.ranking = sorted(each.ranking, key=lambda pair: -pair[1])[:RANKED]
+        digest = document.digest
+        for scored in score_signs(document, vectors, document.signs):
+            chances, neighbours = memory.signs.recall(scored, digest, names)
+            for each, own, nearest in zip(scored, chances.tolist(), neighbours, strict=True):
+                each.sign.ranking, each.sign.neighbours = list(zip(names, own, strict=True)), nearest
+            for signs in _by_sentence(scored, scheme):
+                _decide(signs, scheme)
+            for sign in (each.sign for each in scored):
+                sign.confidence = dict(sign.ranking).get(sign.label or "")
+                sign.ranking = sorted(sign.ranking, key=lambda pair: -pair[1])[:RANKED]
 
 
 def find_conjoins(documents: Sequence[Document], encoded: Sequence[Encoded], scheme: Scheme) -> None:
@@ -45,7 +46,7 @@ def find_conjoins(documents: Sequence[Document], encoded: Sequence[Encoded], sch
         sentences = (document.signs_in(sentence) for sentence in document.sentences)
         unfinished = [signs for signs in sentences if not all(_is_whole(sign, scheme) for sign in signs)]
         labelled = [sign for signs in unfinished for sign in signs if sign.label]
-        for signs in _by_sentence(score_signs(document, vectors, labelled), scheme):
+        for signs in _by_sentence(chain.from_iterable(score_signs(document, vectors, labelled)), scheme):
             _fill(signs, _for_labels(signs, scheme), scheme)
 
 
@@ -55,7 +56,7 @@ def _is_whole(sign: Sign, scheme: Scheme) -> bool:
     return all(bool(getattr(sign, side)) == (side in definition.sides) for side in ("left", "right"))
 
 
-def _by_sentence(scored: Sequence[Scored], scheme: Scheme) -> Iterator[list[Scored]]:
+def _by_sentence(scored: Iterable[Scored], scheme: Scheme) -> Iterator[list[Scored]]:
     known = (each for each in scored if each.sign.label is None or each.sign.label in scheme)
     return (list(signs) for _, signs in groupby(known, key=lambda each: each.sentence))
 

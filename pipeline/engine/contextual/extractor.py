@@ -11,7 +11,7 @@ from pipeline.engine.contextual.inputs import ROLES, Array, span_of, words_of
 from pipeline.engine.contextual.memory import ContextMemory
 from pipeline.engine.contextual.mentions import Mention, mended
 from pipeline.engine.contextual.rows import rows_of
-from pipeline.engine.contextual.runtime import softmax
+from pipeline.engine.contextual.runtime import Query, softmax
 from pipeline.engine.contextual.sections import fill_sections
 from pipeline.engine.contextual.spotting import spans_in, spotted
 from pipeline.engine.negation import scope_of
@@ -41,7 +41,7 @@ def _mentions(document: Document, encoded: Encoded, memory: ContextMemory) -> di
                 spans = memory.terms.corrected(spotted(words), sentence.tokens, digest)
             for at, chance in spans.items():
                 found.append((number, at, chance))
-                queries.append((words["vector"], at))
+                queries.append(Query(words["vector"], at))
     mentions: dict[int, list[Mention]] = {}
     answers = encoded.encoder.ask("findings", queries)
     for (number, at, chance), (window, (roles, denial)) in zip(found, answers, strict=True):

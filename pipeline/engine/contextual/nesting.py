@@ -13,12 +13,11 @@ from annotation.scheme import BUILT_IN, ClassDef, Scheme
 from pipeline.engine.contextual.inputs import CLASSES, Array, words_of
 from pipeline.engine.contextual.signs import Scored
 
-_ONE_WORD = ("CLN", "CLA", "CLV")
 _CLASH = 1000.0  # the cost of a reading that does not nest, which given spans or labels can force
 _UNFIT = 100.0  # the cost of spans that belie their class
 _BEAM = 16
 _MOST_CLASSES = 5  # for one sign
-_LOOK_BACK = 40  # signs
+_CROWDED = 40  # signs in a sentence; past this the search is not widened, and looks back no further
 _SEARCHES = ((6.0, 16), (14.0, 48), (_CLASH / 2, 160))  # how far below a sign's best reading to look, and at how many
 
 
@@ -53,7 +52,7 @@ def plain_readings(signs: Sequence[Scored], labels: Sequence[str], scheme: Schem
 
 def joint_readings(signs: Sequence[Scored], chances: Sequence[Mapping[str, float]], scheme: Scheme) -> list[Path]:
     """The likeliest ways to read one sentence's signs together, best first, given each sign's possible classes."""
-    for depth, count in _SEARCHES:
+    for depth, count in _SEARCHES[: 1 if len(signs) > _CROWDED else None]:
         paths: list[Path] = [(0.0, ())]
         for sign, own in zip(signs, chances, strict=True):
             paths = _extend(paths, nlargest(count, _readings(sign, own, scheme, depth, count)))
@@ -74,7 +73,7 @@ def nested(a: Reading, b: Reading) -> bool:
 
 
 def _fits(path: Sequence[Reading], reading: Reading) -> bool:
-    return all(nested(earlier, reading) for earlier in path[: -_LOOK_BACK - 1 : -1])
+    return all(nested(earlier, reading) for earlier in path[: -_CROWDED - 1 : -1])
 
 
 def _extend(paths: Sequence[Path], readings: Sequence[Reading]) -> list[Path]:
@@ -108,11 +107,8 @@ def _table(scored: Scored, definition: ClassDef) -> tuple[range, range, Array]:
     ends = _ends(scored, definition, "right", range(last + 1, window.stop)) or range(last, last + 1)
     rows, columns, number = _within(window, starts), _within(window, ends), CLASSES.index(definition.name)
     table = scored.left[number, rows, None] + scored.right[number, columns] + scored.fit[rows, columns]
-    if definition.name in _ONE_WORD:
-        table[:-1] -= _UNFIT
-        table[:, 1:] -= _UNFIT
-    elif definition.name == "CIN" and starts[-1] == first - 1 and ends[0] == last + 1:
-        table[-1, 0] -= _UNFIT
+    if definition.name == "CIN" and starts[-1] == first - 1 and ends[0] == last + 1:
+        table[-1, 0] -= _UNFIT  # two single words are CLN
     return starts, ends, table
 
 

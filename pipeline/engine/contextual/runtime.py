@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,11 @@ VECTOR_STEP = 1 / 24  # of a stored word vector's 8-bit values
 REACH = 80  # how many words a head reads on each side of its sign or finding
 _HEAD_BATCH = 32
 
-Query = tuple[Array, Words]  # a sentence's stored word vectors, and the words to read it from
+
+class Query(NamedTuple):
+    vectors: Array  # of a sentence's words, as stored
+    at: Words  # the words to read it from
+    reach: int = REACH
 
 
 class Encoder:
@@ -48,13 +52,13 @@ class Encoder:
         """For each query, the words that the head read, and its outputs over those words and then padding."""
         for at in range(0, len(queries), _HEAD_BATCH):
             batch = queries[at : at + _HEAD_BATCH]
-            windows = [range(max(0, first - REACH), min(len(v), last + 1 + REACH)) for v, (first, last) in batch]
-            vectors = padded([v[w.start : w.stop] for (v, _), w in zip(batch, windows, strict=True)])
+            windows = [range(max(0, first - far), min(len(v), last + 1 + far)) for v, (first, last), far in batch]
+            vectors = padded([query.vectors[w.start : w.stop] for query, w in zip(batch, windows, strict=True)])
             outputs = self.run(
                 head,
                 vectors=vectors * np.float32(VECTOR_STEP),
                 present=padded([np.ones(len(window), np.float32) for window in windows]),
-                focus=np.array([words for _, words in batch], np.int64) - [[window.start] for window in windows],
+                focus=np.array([query.at for query in batch], np.int64) - [[window.start] for window in windows],
             )
             yield from ((window, [output[n] for output in outputs]) for n, window in enumerate(windows))
 

@@ -48,9 +48,9 @@ class SignMemory:
         rows = []
         for number, signs in _sample(documents, scheme, seed).items():
             digest = documents[number].digest
-            scored = score_signs(documents[number], encoded[number], signs)
-            for each, key in zip(scored, keys_of(scored).astype(np.float16), strict=True):
-                rows.append((digest, each.sign.start, each.sign.label, key, each.chances.astype(np.float16)))
+            for scored in score_signs(documents[number], encoded[number], signs):
+                for each, key in zip(scored, keys_of(scored).astype(np.float16), strict=True):
+                    rows.append((digest, each.sign.start, each.sign.label, key, each.chances.astype(np.float16)))
         return cls(dict(zip(COLUMNS, map(np.array, zip(*rows, strict=True)), strict=False)))
 
     def without(self, digests: Collection[str]) -> SignMemory:

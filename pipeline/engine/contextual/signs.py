@@ -1,18 +1,26 @@
 """What the encoder's sign head says of each sign: its vector, its class and the ends of its spans."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
 
 import numpy as np
 
 from pipeline.engine.contextual.encoding import Encoded
 from pipeline.engine.contextual.inputs import Array, Words, words_of
-from pipeline.engine.contextual.runtime import shipped, softmax
+from pipeline.engine.contextual.runtime import REACH, Query, shipped, softmax
 from vignettes.document import SIGN_TYPES, Document, Sign, Token
 
 _WEIGHTS = (0.8, 0.7, 0.7, 0.7, 1.0, 0.5, 0.6)  # of the parts of a sign's features
 _FLOOR = -30  # of a log weight, so that no product is subnormal, which is slow
+_GROUP = 64  # signs
+_WORDS_TO_READ, _LEAST_REACH = 3200, 6  # in a sentence crowded with signs, each looks less far
+_START = attrgetter("start")
+
+_Place = tuple[Sign, int, list[Token], Query]
 
 
 @dataclass
@@ -56,25 +64,26 @@ def keys_of(signs: Sequence[Scored]) -> Array:
     return keys / np.linalg.norm(keys, axis=1, keepdims=True)
 
 
-def score_signs(document: Document, encoded: Encoded, signs: Sequence[Sign]) -> list[Scored]:
-    """The scores of these signs of the document, in the same order."""
-    wanted = {sign.start for sign in signs}
-    places = [
-        (sign, number, sentence.tokens, words["vector"], words_of(sentence.tokens, (sign.start, sign.end)))
-        for number, sentence in enumerate(document.sentences)
-        if (own := [sign for sign in document.signs_in(sentence) if sign.start in wanted])
-        if len(words := encoded.words(document, number))
-        for sign in own
-    ]
-    scored = []
-    for place, (window, outputs) in zip(
-        places, encoded.encoder.ask("signs", [place[3:] for place in places]), strict=True
-    ):
+def score_signs(document: Document, encoded: Encoded, signs: Iterable[Sign]) -> Iterator[list[Scored]]:
+    """These signs of the document, scored in text order, a few whole sentences at a time: the scores are large."""
+    places: list[_Place] = []
+    ordered = sorted(signs, key=_START)
+    for number, own in groupby(ordered, lambda sign: bisect_right(document.sentences, sign.start, key=_START) - 1):
+        sentence, vectors = document.sentences[number], encoded.words(document, number)["vector"]
+        reach = min(REACH, max(_LEAST_REACH, _WORDS_TO_READ // len(document.signs_in(sentence))))
+        for sign in own:
+            query = Query(vectors, words_of(sentence.tokens, (sign.start, sign.end)), reach)
+            places.append((sign, number, sentence.tokens, query))
+        if len(places) >= _GROUP:
+            yield list(_scored(places, encoded))
+            places = []
+    if places:
+        yield list(_scored(places, encoded))
+
+
+def _scored(places: Sequence[_Place], encoded: Encoded) -> Iterator[Scored]:
+    answers = encoded.encoder.ask("signs", [query for *_, query in places])
+    for (sign, number, tokens, query), (window, (state, left, right, fit)) in zip(places, answers, strict=True):
         size = len(window)
-        state, left, right, fit = outputs
-        scored.append(
-            Scored(
-                *place, window, encoded.sections[place[1]], state, left[:, :size], right[:, :size], fit[:size, :size]
-            )
-        )
-    return scored
+        scores = left[:, :size], right[:, :size], fit[:size, :size]
+        yield Scored(sign, number, tokens, query.vectors, query.at, window, encoded.sections[number], state, *scores)

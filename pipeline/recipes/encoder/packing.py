@@ -52,7 +52,8 @@ def _follows(documents: Sequence[Document]) -> Array:
 def _sign_space(documents: Sequence[Document], encoder: Encoder) -> tuple[Array, Array]:
     """The mean of signs' features, and their principal axes, half whitened."""
     pairs = zip(documents, encode(documents, encoder=encoder), strict=True)
-    features = np.array([sign.features() for each, vectors in pairs for sign in score_signs(each, vectors, each.signs)])
+    groups = (group for document, vectors in pairs for group in score_signs(document, vectors, document.signs))
+    features = np.array([sign.features() for group in groups for sign in group])
     centre = features.mean(0)
     _, spread, axes = np.linalg.svd(features - centre, full_matrices=False)
     return centre, axes[:_AXES].T / np.sqrt(spread[:_AXES] + 1e-3)
