@@ -34,7 +34,8 @@ def role_in(user: User, corpus_id: int) -> int:
     """The user's Role in the corpus, or 0."""
     if user.is_superuser:
         return Role.ADMIN
-    return Membership.objects.filter(user=user, corpus=corpus_id).values_list("role", flat=True).first() or 0
+    held = Membership.objects.filter(user=user, corpus__pk=corpus_id)  # unlike corpus=, it takes a key of any size
+    return held.values_list("role", flat=True).first() or 0
 
 
 def highest_role(user: User) -> int:

@@ -114,11 +114,12 @@ def undo_batch(batch: Batch, by: Annotator) -> int:
 
     It commits a few signs at a time, so that nobody's save waits, and is safe to run again if it is cut short.
     """
-    rows, count = batch.labels.last_in_line().select_related("replaces", "annotator"), 0
-    for part in chunks(sorted(set(rows.values_list("sign", flat=True)))):
+    count = 0
+    for part in chunks(sorted(set(batch.labels.values_list("sign", flat=True)))):
         with transaction.atomic():
             lock_signs(part)
-            count += record_in_lines(((row, reversal(row)) for row in rows.filter(sign__in=part)), by)
+            rows = Label.objects.last_in_line().filter(sign__in=part).select_related("replaces", "annotator")
+            count += record_in_lines(((row, reversal(row)) for row in rows if row.batch_id == batch.pk), by)
     batch.undone = timezone.now()
     batch.save(update_fields=["undone"])
     return count

@@ -7,10 +7,10 @@ from datetime import datetime
 from itertools import pairwise
 
 import numpy as np
-from django.db.models import Count, Q
+from django.db.models import Count
 
 from annotation.models import Annotator, Label, Membership, Origin, Status
-from annotation.votes import votes_in
+from annotation.votes import Votes, votes_in
 from vignettes.models import Corpus, Sign, Vignette
 
 PACE_LABELS = 200  # a person's latest labels, over which their pace is taken
@@ -66,7 +66,7 @@ def work_in(corpus: Corpus) -> list[Work]:
     by_user = {member.user_id: Work(member.user.get_username(), member) for member in members}
     votes = votes_in(corpus)
     rows, authors = votes.rows, list(Annotator.objects.filter(pk__in=votes.annotators()))
-    times, others = _latest_times(corpus, authors), []
+    times, others = _latest_times(votes), []
     for author in authors:
         work = by_user.get(author.user_id or 0) or Work(author.name)
         vignettes = rows["vignette"][rows["annotator"] == author.pk]
@@ -83,13 +83,13 @@ def pace_of(times: Sequence[datetime]) -> int | None:
     return round(3600 * len(gaps) / sum(gaps)) if len(gaps) >= PACE_GAPS and sum(gaps) else None
 
 
-def _latest_times(corpus: Corpus, authors: Sequence[Annotator]) -> defaultdict[int, list[datetime]]:
-    by_hand = Label.objects.filter(sign__vignette__corpus=corpus, batch=None, decisive=False, sign_class__isnull=False)
-    by_hand = by_hand.exclude(origin=Origin.IMPORTED).order_by("-pk")
-    latest = Q(pk__in=[])
-    for author in authors:
-        latest |= Q(pk__in=by_hand.filter(annotator=author).values("pk")[:PACE_LABELS])
+def _latest_times(votes: Votes) -> defaultdict[int, list[datetime]]:
+    """When each annotator made their latest labels, imports and changes in bulk aside."""
+    by_hand = ~votes.made(Origin.IMPORTED)
+    keys, authors = votes.rows["id"][by_hand], votes.rows["annotator"][by_hand]
+    latest = [key for author in votes.annotators() for key in np.sort(keys[authors == author])[-PACE_LABELS:].tolist()]
     times = defaultdict(list)
-    for author_id, created in Label.objects.filter(latest).values_list("annotator", "created"):
-        times[author_id].append(created)
+    for author, batch, created in Label.objects.filter(pk__in=latest).values_list("annotator", "batch", "created"):
+        if batch is None:
+            times[author].append(created)
     return times

@@ -77,9 +77,10 @@ def send_back(user: User, corpus: Corpus, sign_class: SignClass) -> tuple[Batch 
     require(user, corpus.pk, Role.ADMIN)
     sender = annotator_of(user)
     given = Q(sign_class__in=SignClass.objects.known_as(sign_class.name), sign__standing__gold=None)
-    due = Label.objects.current().filter(given | Q(sign__standing__gold=sign_class), sign__vignette__corpus=corpus)
+    due = Label.objects.current().filter(given | Q(sign__standing__gold=sign_class))
+    signs = due.filter(sign__vignette__corpus=corpus).order_by("sign").values_list("sign", flat=True).distinct()
     batch, count = Batch.objects.create(annotator=sender, description=f"Sent {sign_class} back to the queues"), 0
-    for part in chunks(list(due.order_by("sign").values_list("sign", flat=True).distinct())):
+    for part in chunks(list(signs)):
         with transaction.atomic():
             lock_signs(part)
             rows = due.filter(sign__in=part).select_related("annotator")

@@ -49,7 +49,8 @@ class Hit:
 
 def matching(user: User, corpus: Corpus, query: Query, *, reviews: bool) -> QuerySet[Sign]:
     """In the order of the texts. For an annotator, nothing but their own labels and flags bears on the result."""
-    signs = _near(Sign.objects.filter(vignette__corpus=corpus), query.words)
+    # Unlike a join, this subquery lets SQLite walk the signs in order and stop when it has enough.
+    signs = _near(Sign.objects.filter(vignette__in=corpus.vignettes.values("pk")), query.words)
     if query.type:
         signs = signs.filter(type=query.type)
     votes, flags = Label.objects.votes().filter(sign=OuterRef("pk")), Flag.objects.filter(resolved=None)
@@ -81,12 +82,11 @@ _STANDINGS = {
 
 def _near(signs: QuerySet[Sign], words: str) -> QuerySet[Sign]:
     start = Greatest(F("start") - NEAR, 0)
-    signs = signs.alias(near=Substr("vignette__text", start + 1, F("end") + NEAR - start))
+    near = Substr("vignette__text", start + 1, F("end") + NEAR - start)
     for term in smart_split(words):
-        term = term.strip('"') if len(term) > 2 and term[0] == term[-1] == '"' else term
-        signs = signs.filter(
-            vignette__text__icontains=term, near__icontains=term
-        )  # the first spares most signs the second
+        term = term[1:-1] if len(term) > 2 and term[0] == term[-1] == '"' else term
+        signs = signs.alias(near=near).filter(vignette__text__icontains=term)  # one test spares all of a text's signs
+        signs = signs.filter(near__icontains=term)
     return signs
 
 

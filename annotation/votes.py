@@ -14,7 +14,7 @@ from vignettes.models import Corpus
 _ORIGINS = {origin: n for n, origin in enumerate(Origin.values)}
 _TYPES = {name: n for n, name in enumerate(SIGN_TYPES)}
 _ROW = np.dtype(
-    [(name, "i8") for name in ("vignette", "sign", "annotator")]
+    [(name, "i8") for name in ("id", "vignette", "sign", "annotator")]
     + [(name, "i2") for name in ("type", "label", "origin")]
     + [(name, "i4") for name in CONJOIN_FIELDS],
     align=True,
@@ -50,11 +50,11 @@ def votes_in(corpus: Corpus) -> Votes:
 def _read(within: Q, classes: tuple[str, ...]) -> np.ndarray:
     codes = {name: n for n, name in enumerate(classes)}
     labels = Label.objects.votes().filter(within).exclude(annotator=None)
-    fields = ("sign__vignette", "sign", "annotator", "sign__type", "sign_class", "origin", *CONJOIN_FIELDS)
+    fields = ("pk", "sign__vignette", "sign", "annotator", "sign__type", "sign_class", "origin", *CONJOIN_FIELDS)
     rows = np.fromiter(
         (
-            (vignette, sign, author, _TYPES[kind], codes[name], _ORIGINS[origin], a or 0, b or 0, c or 0, d or 0)
-            for vignette, sign, author, kind, name, origin, a, b, c, d in labels.values_list(*fields).iterator()
+            (pk, vignette, sign, author, _TYPES[kind], codes[name], _ORIGINS[origin], a or 0, b or 0, c or 0, d or 0)
+            for pk, vignette, sign, author, kind, name, origin, a, b, c, d in labels.values_list(*fields).iterator()
         ),
         _ROW,
     )

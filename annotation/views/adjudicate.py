@@ -26,7 +26,7 @@ _TRAIL = "decisions"  # in the session: the keys of the decisions that Undo woul
 class PlaceForm(forms.Form):
     """Where in the queue the reviewer is."""
 
-    corpus = forms.IntegerField(min_value=1, required=False)
+    corpus = forms.IntegerField(min_value=1, max_value=10**18, required=False)
     kind = forms.ChoiceField(choices=KINDS.items(), required=False)
     at = forms.IntegerField(min_value=0, required=False)  # the first waiting sign from this key on is shown
 

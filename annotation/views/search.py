@@ -7,7 +7,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -42,9 +41,10 @@ class SearchForm(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["sign_class"].choices = [("", "Any"), *((name, name) for name in SignClass.objects.scheme())]
         fields["status"].choices = [("", "Any"), *(STATUSES if reviews else OWN_STATUSES).items()]
-        here = Exists(Label.objects.filter(annotator=OuterRef("pk"), decisive=False, sign__vignette__corpus=corpus))
-        fields["annotator"].queryset = Annotator.objects.filter(here)
-        if not reviews:
+        if reviews:
+            authors = Label.objects.filter(sign__vignette__corpus=corpus).values_list("annotator", flat=True)
+            fields["annotator"].queryset = Annotator.objects.filter(pk__in=list(authors.distinct()))
+        else:
             del fields["annotator"], fields["confused"], fields["between"]
 
     def clean_confused(self) -> list[str]:

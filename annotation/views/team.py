@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -84,7 +85,7 @@ def plan(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def member(request: Request, pk: int, user_id: int) -> HttpResponse:
     corpus = corpus_for(request.user, pk, Role.ADMIN)
-    user = get_object_or_404(corpus.memberships, user=user_id).user
+    user = get_object_or_404(User, pk=user_id, memberships__corpus=corpus)
     with faults_shown(request):
         if "remove" in request.POST:
             team.remove_member(corpus, user)

@@ -133,3 +133,17 @@ def test_an_annotator_sees_only_their_own_history_and_decides_nothing(signs, ann
         assert as_user(user).get(reverse("choice", args=[sign.pk]), {"choice": "CLN"}).status_code == status
         for name in ("settle", "decide", "resolve_flags"):
             assert as_user(user).post(reverse(name, args=[sign.pk]), {"choice": "CLN"}).status_code == status
+
+
+def test_a_sign_s_page_opens_whatever_its_standing(corpus, signs, ann, reviewer, as_user):
+    begun, untouched = signs_of(corpus, *cases(2, first=3))
+    label(ann, begun, "CLN")
+    label(reviewer, signs[1], "NONE", decisive=True)
+    pages = [as_user(reviewer).get(reverse("sign", args=[sign.pk])) for sign in (*signs, begun, untouched)]
+    assert [" ".join(texts_of(page, "form h2")[0].split()) for page in pages] == [
+        "No gold yet Conflict",
+        "The gold is NONE Decided",
+        "The gold is CLN Agreed",
+        "No gold yet Needs more labels",
+        "No gold yet",
+    ]

@@ -121,3 +121,10 @@ def test_progress_and_pace_leave_out_breaks_and_replaced_labels(corpus, reviewer
     assert people == [("rita", 0, 0, None), ("ann", 7, 7, 720), ("bob", 2, 2, None)]
     progress = context["progress"]
     assert (progress.gold, progress.conflicts, progress.begun, progress.untouched) == (1, 1, 5, 1)
+
+
+def test_a_key_too_large_for_the_database_is_no_server_error(corpus, reviewer, owner, as_user):
+    huge = 10**30
+    assert as_user(reviewer).get(reverse("corpus", args=[huge])).status_code == 404
+    assert as_user(reviewer).get(reverse("adjudicate"), {"corpus": huge}).status_code == 400
+    assert as_user(owner).post(reverse("member", args=[corpus.pk, huge])).status_code == 404
