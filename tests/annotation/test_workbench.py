@@ -116,6 +116,17 @@ def test_a_second_annotator_is_sent_nothing_of_the_first_s_work(as_user, ann, bo
     assert "CMV4" in str(sheet(as_user(ann), vignette)["signs"])
 
 
+def test_the_home_page_does_not_give_away_whether_two_people_agree(as_user, ann, bob, corpus, sign):
+    def rows_after(name):
+        label(bob, sign, name)
+        return as_user(bob).get(reverse("annotate")).context["rows"]
+
+    corpus.vignettes.update(wanted=2)
+    label(ann, sign, "CLN")
+    counts = {"signs": 2, "labelled": 1, "own": 1, "flagged": 0, "skipped": 0}
+    assert rows_after("CIN") == rows_after("CLN") == [{"corpus": corpus} | counts]
+
+
 def test_labels_and_suggestions_go_by_a_merged_class_s_new_name(as_user, ann, vignette, sign):
     label(ann, sign, "CIN")
     ranking = [["CIN", 0.5], ["CMN1", 0.25], ["CLN", 0.25]]

@@ -32,7 +32,7 @@ export function listen(commands) {
     if (typing(document.activeElement)) return;
     const now = commands();
     const name = chord && !event.altKey ? `Ctrl+${key}` : event.shiftKey && key.length > 1 ? `Shift+${key}` : key;
-    const command = name === "?" ? () => $("keys").showModal() : now[name] ?? (letter && now.type?.bind(null, key));
+    const command = name === "?" ? () => $("keys")?.showModal() : now[name] ?? (letter && now.type?.bind(null, key));
     if (!command) return;
     event.preventDefault();
     if (event.repeat && !key.startsWith("Arrow")) return; // a held key must not decide what nobody has read
