@@ -5,11 +5,12 @@ from typing import Any
 import django_filters
 from django import forms
 from django.contrib.auth.models import User
+from django.db.models import BigIntegerField
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers, viewsets
 
-MAX_KEY = 2**63 - 1
+MAX_KEY = BigIntegerField.MAX_BIGINT
 
 
 class Resource(viewsets.GenericViewSet):
