@@ -50,7 +50,7 @@ def purge_job(run: jobs.Run, corpus: int | None, keys: list[int]) -> jobs.Outcom
             _purge(run, rows)
             count += len(rows)
         with transaction.atomic():
-            run.update()
+            run.update(progress=1)
             _delete(Corpus.objects.filter(pk=corpus))
     finally:
         request_analysis()

@@ -12,8 +12,9 @@ from pipeline.analysing import request_analysis
 from pipeline.engine.evaluation.tables import table
 from pipeline.engine.model import base_model
 from pipeline.gazetteers import add_term
-from pipeline.models import ModelVersion, Report
-from pipeline.retraining import promote
+from pipeline.jobs import cancel
+from pipeline.models import Job, ModelVersion, Report
+from pipeline.retraining import promote, start_retrain
 from pipeline.tokens import make_token
 from pipeline.uploads import save_upload
 from pipeline.versions import put_model
@@ -30,6 +31,8 @@ def fill_site(corpus, owner, reviewer, ann, bob):
     """Returns two more people: an admin of the corpus, and a user with no corpus."""
     admin, loner = User.objects.create_user("adam"), User.objects.create_user("lone")
     Membership.objects.create(corpus=corpus, user=admin, role=Role.ADMIN)
+    start_retrain(user=owner)
+    cancel(Job.objects.get())
     [vignette] = add_vignettes(corpus, TEXT)
     add_vignettes(corpus, f"Examination shows {WORD} and fever.", split="test")
     annotate(vignette, reviewer, ann, bob)

@@ -60,7 +60,7 @@ class Machine:
     def start(self, *arguments):
         with self.log.open("a") as log:
             command = [sys.executable, "-m", "conjoin", *map(str, arguments)]
-            process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, start_new_session=True)
+            process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, process_group=0)
         self.processes.append(process)
         return process
 
