@@ -30,7 +30,7 @@ from vignettes.document import Span
 from vignettes.marking import BadInputError
 from vignettes.models import Vignette
 
-_KEY = {"min_value": 0, "max_value": 2**62, "required": False}
+_KEY: dict[str, Any] = {"min_value": 0, "max_value": 2**62, "required": False}
 
 
 class SpanField(forms.RegexField):

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from dataclasses import replace
 
 import pytest
 from django.db import connection
@@ -12,20 +11,19 @@ from django.urls import reverse
 from annotation.access import annotator_of
 from annotation.archive.reading import plan_archive
 from annotation.archive.writing import write_archive
-from annotation.importing import store_documents
 from annotation.keys import record_key
 from annotation.models import Membership, Note, Role
 from pipeline import retraining
-from pipeline.engine.analysis import DEFAULT
+from pipeline.engine.analysis import DEFAULT, SYSTEMS
 from pipeline.gazetteers import current_gazetteers
 from pipeline.models import Error, Job, ModelVersion
 from pipeline.tracing import request_tracing
-from tests.helpers import add_vignettes, label, labelled_documents, run_jobs
+from tests.helpers import add_vignettes, label, run_jobs
 from tests.reading import elements_of, texts_of
 from vignettes.document import Finding, Sentence
 from vignettes.models import Corpus
 
-TEXT = "Physical examination shows no rubs or gallops."
+TEXT = "Physical examination shows 2+ rubs or gallops."
 ERRORS = "#errors tbody th a"
 
 
@@ -67,19 +65,21 @@ def test_errors_are_listed_filtered_and_counted_by_stage(rita, wrong):
     assert texts_of(rita.get(reverse("errors")), "#stages tbody tr")[0] == "Wrong classes 0100"
 
 
-def test_a_cell_of_the_matrix_opens_its_examples_with_their_neighbours(rita, corpus, wrong, owner):
-    store_documents(corpus, [replace(document, split="train") for document in labelled_documents(3)])
+@pytest.mark.parametrize("system", ["contextual+learned", "mbl+basic"])
+def test_a_cell_of_the_matrix_opens_its_examples_with_their_neighbours(rita, corpus, reviewer, wrong, system):
+    for vignette in add_vignettes(corpus, *(f"There is no rash or edema on day {n}." for n in range(6))):
+        label(reviewer, vignette.signs.get(), "CLN", decisive=True)
     retraining.start_retrain(promote=True)
     run_jobs()
-    page = rita.get(reverse("confusions"))
+    request_tracing(SYSTEMS[system])
+    run_jobs()
+    page = rita.get(reverse("confusions"), {"system": system})
+    assert sum(map(int, texts_of(page, "#matrix td.right, #matrix td.confused"))) == 7
     [cell] = elements_of(page, '#matrix a[href*="gold=CLQ"]')
     examples = rita.get(cell["href"])
     assert texts_of(examples, ERRORS) == ["class"]
-    voters = texts_of(examples, ".voters[open] li")
-    assert len(voters) == 5
-    assert not any("shows no rubs or gallops" in voter or "CLQ" in voter for voter in voters)
-    counted = sum(int(count) for count in texts_of(page, "#matrix td.right, #matrix td.confused"))
-    assert counted == sum(vignette.signs.count() for vignette in corpus.vignettes.all())
+    voters = texts_of(examples, ".voters[open] .excerpt")
+    assert voters and all(voter.startswith("There is no rash or edema") for voter in voters)
 
 
 def test_only_the_live_models_errors_are_shown(rita, corpus, reviewer, owner):

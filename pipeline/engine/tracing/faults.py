@@ -54,12 +54,14 @@ def _sign_faults(key: Document, output: Document, scheme: Scheme) -> Iterator[tu
     for outcome in sign_outcomes(key, output):
         gold, guess = outcome.key, outcome.output
         assert guess and gold.label
-        span, spans = (gold.start, gold.end), [[side for side in (s.left, s.right) if side] for s in (gold, guess)]
+        span = (gold.start, gold.end)
+        ours, theirs = ([side for side in (sign.left, sign.right) if side] for sign in (gold, guess))
         if not outcome.class_right:
-            yield ("class", span), Fault("class", span, gold.label, guess.label or "", *spans, confusion=(gold, guess))
+            fault = Fault("class", span, gold.label, guess.label or "", ours, theirs, confusion=(gold, guess))
+            yield ("class", span), fault
         if outcome.conjoins_right is False and _known_side_differs(gold, guess, scheme):
-            words = (" ".join(f"[{key.text[start:end]}]" for start, end in sides) for sides in spans)
-            yield ("conjoins", span), Fault("conjoins", span, next(words), next(words), *spans)
+            expected, given = (" ".join(f"[{key.text[a:b]}]" for a, b in sides) for sides in (ours, theirs))
+            yield ("conjoins", span), Fault("conjoins", span, expected, given, ours, theirs)
 
 
 def _known_side_differs(gold: Sign, guess: Sign, scheme: Scheme) -> bool:

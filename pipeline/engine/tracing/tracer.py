@@ -89,7 +89,7 @@ def _input(key: Document, system: System, stage: str | None) -> Document:
             if rows or (keyed.keyed and keyed.section in (None, "examination")):
                 spans = [(getattr(row, slot), slot) for row in rows for slot in SLOTS]
                 spans += [(span, "qualifier") for row in rows for span in row.qualifiers]
-                sentence.concepts = [Concept(*span, kind) for span, kind in sorted({p for p in spans if p[0]})]
+                sentence.concepts = [Concept(a, b, kind) for (a, b), kind in sorted({p for p in spans if p[0]})]
                 sentence.concepts_given = True
     if stage == SIMPLIFICATION or system.classifier == "key":
         document.signs = key.signs
