@@ -22,8 +22,8 @@ from pipeline.engine.contextual.signs import score_signs
 from vignettes import jsonl
 
 NAMES = list(BUILT_IN)
-ROUNDS = 30
-SEEDS = 10
+ROUNDS = 20
+SEEDS = 5
 
 
 class Signs:
@@ -36,16 +36,18 @@ class Signs:
         self.scored, self.places = [], []
         for document, vectors in zip(self.documents, self.encoded, strict=True):
             signs = [sign for sign in document.signs if sign.label in BUILT_IN]
-            self.scored.append(score_signs(document, vectors, signs))
+            self.scored.append([each for group in score_signs(document, vectors, signs) for each in group])
             self.places += [(document.digest, sign.start) for sign in signs]
         self.gold = np.array([NAMES.index(each.sign.label) for signs in self.scored for each in signs])
 
     def chances(self, memory):
+        """As in the app, a text's own labels are not consulted."""
         pairs = zip(self.documents, self.scored, strict=True)
         return np.concatenate([memory.recall(signs, document.digest, NAMES)[0] for document, signs in pairs if signs])
 
     def right(self, memory):
-        return self.chances(memory).argmax(1) == self.gold
+        """For a memory that holds none of these texts."""
+        return memory.recall([each for signs in self.scored for each in signs], "", NAMES)[0].argmax(1) == self.gold
 
 
 def simulate(pool, test, whole, seed=None):
@@ -75,6 +77,8 @@ def report(goal, uncertain, random):
 
 
 def main(pool, test):
+    if set(pool.places) & set(test.places):
+        raise SystemExit("The pool and the test files share a text.")
     whole = SignMemory.fit(pool.documents, pool.encoded, BUILT_IN, seed=0)
     wrong, before, after = ~pool.right(SignMemory()), test.right(SignMemory()).mean(), test.right(whole).mean()
     print(f"Pool: {len(wrong)} signs, {wrong.sum()} of them wrong at first. Test: {len(test.gold)} signs.")

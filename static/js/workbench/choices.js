@@ -26,18 +26,21 @@ export function excerpt(sign, { left, right }) {
 
 // Each choice is { label, key, note, left, right }.
 export function showChoices(sign, choices, { choose, consider }) {
+  const leading = choices.find(({ key }) => key === "⏎"), spans = ({ left, right }) => `${left} ${right}`;
+  const repeats = (choice) => leading && choice !== leading && spans(choice) === spans(leading);
+  const quote = (choice) => excerpt(sign, choice) && (repeats(choice) ? "the same conjoins" : excerpt(sign, choice));
   $("choices").replaceChildren(...choices.map((choice) => make("button",
     {
       type: "button",
       className: choice.key === "⏎" ? "choice leading" : "choice",
       onclick: () => choose(choice),
       onmousemove: (event) => (event.movementX || event.movementY) && consider?.(choice),
-      onmouseleave: () => consider?.(choices.find(({ key }) => key === "⏎")),
+      onmouseleave: () => consider?.(leading),
     },
     make("kbd", {}, choice.key),
     make("span", { className: "class" }, choice.label),
     make("span", { className: "meaning" }, classes.get(choice.label).meaning),
-    make("span", { className: "excerpt" }, excerpt(sign, choice)),
+    make("span", { className: `excerpt ${repeats(choice) ? "muted" : ""}` }, quote(choice)),
     make("span", { className: "number muted" }, choice.note))));
   $("choices").toggleAttribute("data-ready", choices.length > 0);
 }

@@ -66,6 +66,7 @@ export function focus(sign) {
   showSign();
   bringForward(sign);
   follow(desk.sheet, sign ?? desk.last, desk.last);
+  $("key-link").href = address("editor", desk.sheet.id, sign ? { at: sign.start } : {});
   $("history-link").hidden = !sign;
   if (!sign) return;
   $("history-link").href = address("history", sign.id);

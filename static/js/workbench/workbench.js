@@ -32,7 +32,6 @@ function open(sheet, start) {
   $("place").textContent = `vignette ${sheet.number.toLocaleString("en")} of ${sheet.total.toLocaleString("en")}`;
   $("place").title = sheet.name;
   $("blind").hidden = !sheet.blind;
-  $("key-link").href = address("editor", sheet.id);
   history.replaceState(null, "", address("workbench", sheet.id, { queue: data.queue }));
   goTo(sheet.signs.find((sign) => sign.start === start) ?? [...sheet.todo][0] ?? sheet.signs[0]);
   if (!sheet.signs.length) say("This vignette has no signs. Press > for the next.");
