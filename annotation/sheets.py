@@ -22,14 +22,20 @@ def classes_for_script() -> list[dict[str, Any]]:
 
 
 def passage(text: str, sentences: Iterable[Span]) -> Sheet:
-    """These sentences, cut into words. ``offset`` is where their ``text`` starts in the whole."""
+    """These sentences, cut into words, with no sign marked. ``offset`` is where their ``text`` starts in the whole."""
     spans = sorted(sentences)
     words = [(word.start, word.end) for span in spans for word in tokens_of(text, *span)]
-    return {"text": text[spans[0][0] : spans[-1][1]], "offset": spans[0][0], "sentences": spans, "words": words}
+    return {
+        "text": text[spans[0][0] : spans[-1][1]],
+        "offset": spans[0][0],
+        "sentences": spans,
+        "words": words,
+        "signs": [],
+    }
 
 
 def sheet_of(vignette: Vignette, queue: Queue) -> Sheet:
-    signs = {sign["id"]: sign for sign in vignette.signs.order_by("start").values("id", "start", "end", "type")}
+    signs = {sign["id"]: dict(sign) for sign in vignette.signs.order_by("start").values("id", "start", "end", "type")}
     names = SignClass.objects.current_names()
     own = Label.objects.last_in_line().filter(sign__vignette=vignette, annotator=queue.annotator, decisive=False)
     for sign, pk, name, *spans in own.values_list("sign", "pk", "sign_class", *CONJOIN_FIELDS):

@@ -42,7 +42,7 @@ def conjoins_by_class(
     given, encoded = document.signs, contextual.encode([document], STORE)
     if start not in {sign.start for sign in given} or not set(names) <= set(model.scheme):
         raise BadInputError("there is no such sign or class")
-    found = {}
+    found: dict[str, dict[str, Span | None]] = {}
     for name in set(names):
         document.signs = [replace(sign) for sign in given]
         [sign] = [sign for sign in document.signs if sign.start == start]

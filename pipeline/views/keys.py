@@ -19,7 +19,7 @@ def key_editor(request: Request, pk: int) -> HttpResponse:
     vignette = vignette_for(request.user, pk, Role.ANNOTATOR)
     if request.method == "POST":
         return JsonResponse({"seen": save_key(request.user, vignette, json_body(request)).pk})
-    sheet = passage(vignette.text, vignette.sentences.values_list("start", "end")) | {"signs": []}
+    sheet = passage(vignette.text, vignette.sentences.values_list("start", "end"))
     context = {
         "vignette": vignette,
         "makes_gold": makes_gold(request.user, vignette),

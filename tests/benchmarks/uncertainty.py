@@ -24,6 +24,7 @@ from vignettes import jsonl
 NAMES = list(BUILT_IN)
 ROUNDS = 20
 SEEDS = 5
+LEAST_GAIN = 10  # test signs; below this, which order gets there first is chance
 
 
 class Signs:
@@ -90,7 +91,10 @@ def main(pool, test):
     for share in (0.5, 0.8, 0.9):
         needed = [first(range(1, len(o) + 1), wrong[o].cumsum(), share * wrong[o].sum()) for o, _ in runs]
         report(f"Correct {share:.0%} of the pool's mistakes", needed[0], needed[1:])
-    for share in (0.5, 0.9) if after > before else ():
+    if (after - before) * len(test.gold) < LEAST_GAIN:
+        print("\nThe whole pool changes test accuracy too little to say which order raises it sooner.")
+        return
+    for share in (0.5, 0.9):
         needed = [first(*curve.T, before + share * (after - before)) for _, curve in runs]
         report(f"Reach {share:.0%} of the gain on the test texts", needed[0], needed[1:])
 
