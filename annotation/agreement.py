@@ -83,7 +83,7 @@ class Agreement:
         for side in (self.pairs.first, self.pairs.second):
             given[labels[side], self.item[side]] = True
         return [
-            self._row(classes[n].name, np.count_nonzero(given[n]), tally, tally.specific())
+            self._row(classes[n].name, int(given[n].sum()), tally, tally.specific())
             for n, tally in self.bootstrap.each_against_the_rest(self.pairs, labels).items()
         ]
 
@@ -117,4 +117,4 @@ class Agreement:
 
     def _row(self, name: str, items: int, tally: Tally, observed: np.ndarray) -> Row:
         kappa = estimate(tally.kappa()) if len(self.annotators) == 2 else None
-        return Row(name, int(items), estimate(observed), estimate(tally.alpha()), kappa)
+        return Row(name, items, estimate(observed), estimate(tally.alpha()), kappa)

@@ -80,7 +80,8 @@ def work_in(corpus: Corpus) -> list[Work]:
 def pace_of(times: Sequence[datetime]) -> int | None:
     """Labels an hour, breaks left out."""
     gaps = [gap for a, b in pairwise(sorted(times)) if (gap := (b - a).total_seconds()) <= PACE_PAUSE]
-    return round(3600 * len(gaps) / sum(gaps)) if len(gaps) >= PACE_GAPS and sum(gaps) else None
+    seconds = sum(gaps)
+    return round(3600 * len(gaps) / seconds) if len(gaps) >= PACE_GAPS and seconds else None
 
 
 def _latest_times(votes: Votes) -> defaultdict[int, list[datetime]]:
@@ -88,7 +89,7 @@ def _latest_times(votes: Votes) -> defaultdict[int, list[datetime]]:
     by_hand = ~votes.made(Origin.IMPORTED)
     keys, authors = votes.rows["id"][by_hand], votes.rows["annotator"][by_hand]
     latest = [key for author in votes.annotators() for key in np.sort(keys[authors == author])[-PACE_LABELS:].tolist()]
-    times = defaultdict(list)
+    times: defaultdict[int, list[datetime]] = defaultdict(list)
     for author, batch, created in Label.objects.filter(pk__in=latest).values_list("annotator", "batch", "created"):
         if batch is None:
             times[author].append(created)

@@ -109,7 +109,8 @@ class Bootstrap:
         agreed = self.sums(pairs.first, weight=pairs.weight * (a == b if same is None else same))[:, 0]
         if not self.spans_clusters(pairs.first):
             agreed[1:] = np.nan
-        return Tally(*(self.sums(pairs.first, side, pairs.weight, size) for side in (a, b)), agreed)
+        first, second = (self.sums(pairs.first, side, pairs.weight, size) for side in (a, b))
+        return Tally(first, second, agreed)
 
     def each_against_the_rest(self, pairs: Pairs, values: Array) -> dict[int, Tally]:
         """For each category that the pairs use, the tally of it against all the others together."""

@@ -72,7 +72,7 @@ def _listing(request: Request, corpus: Corpus, keys: Sequence[int], reviews: boo
         "corpus": corpus,
         "reviews": reviews,
         "page": page,
-        "hits": [(hit, seen[hit.sign.pk]) for hit in hits(request.user, page.object_list, reviews=reviews)],
+        "hits": [(hit, seen[hit.sign.pk]) for hit in hits(request.user, list(page), reviews=reviews)],
         "everything": " ".join(seen.values()),
         "relabel_url": reverse("relabel", args=[corpus.pk], query={"next": request.get_full_path()}),
         "is_cut": len(keys) > MAX_SIGNS,
