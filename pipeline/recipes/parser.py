@@ -89,7 +89,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("treebanks", type=Path, help="the folder that holds craft")
     parser.add_argument("out", type=Path, help="the folder of the models")
-    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--epochs", type=int, default=2)
     args = parser.parse_args()
     rng = begin()
     trees = craft_trees([*treebanks.craft(args.treebanks / "craft"), *clinical_trees(CLINICAL, rng)])
