@@ -1,7 +1,9 @@
 from django.apps import AppConfig
 from django.core import checks
+from django.db.backends.signals import connection_created
 
 from conjoin.checks import check_environment
+from conjoin.turns import take_turns
 
 
 class ConjoinConfig(AppConfig):
@@ -9,3 +11,4 @@ class ConjoinConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_environment, "conjoin")
+        connection_created.connect(take_turns)

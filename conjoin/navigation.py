@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from annotation.access import highest_role
@@ -32,14 +32,7 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
         if not user.is_authenticated:
             return []
         role = SITE_ADMIN if user.is_superuser else highest_role(user)
-        urls = [(label, _url(name)) for label, name, needs in _LINKS if role >= needs]
+        urls = [(label, reverse(name)) for label, name, needs in _LINKS if role >= needs]
         return [{"label": label, "url": url, "current": request.path.startswith(url)} for label, url in urls]
 
     return {"navigation": SimpleLazyObject(links)}
-
-
-def _url(name: str) -> str:
-    try:
-        return reverse(name)
-    except NoReverseMatch:
-        return "#"

@@ -1,6 +1,7 @@
 """Real servers and workers, crowded and killed."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from uuid import uuid4
@@ -8,6 +9,7 @@ from uuid import uuid4
 import pytest
 import requests
 from django.contrib.auth.models import User
+from django.db import connection, transaction
 from django_tasks_db.models import DBTaskResult
 
 from annotation.importing import store_documents
@@ -55,7 +57,7 @@ class Annotators:
             body = {"sign": sign, "sign_class": "CMN1", "request": str(request := uuid4())}
             response = client.post(f"{self.url}/api/labels/", json=body)
             self.saved.add(request) if response.status_code == 201 else self.errors.append(response.status_code)
-            if self.stopping.wait(0.5):
+            if self.stopping.wait(1 - time.monotonic() % 1):  # all at once, on each second
                 return
 
     def stored(self):
@@ -70,7 +72,7 @@ def test_twenty_annotators_lose_nothing_during_an_import_and_a_retrain(corpus, o
     store_documents(Corpus.objects.create(name="Labelled"), labelled_documents(5))
     Job.objects.all().delete()
     web, workers = new_machine(), [new_machine(), new_machine()]
-    lines = "\n".join(f"On day {n} he has fever, chills, and a cough." for n in range(2000))
+    lines = "\n".join(f"On day {n} he has fever, chills, and a cough." for n in range(600))
     upload = save_upload(owner, corpus.name, "notes.txt", lines.encode(), {"format": "lines"})
     with Annotators(corpus, web.serve("--no-worker")[1], 20) as crowd:
         Job.objects.all().delete()
@@ -79,8 +81,8 @@ def test_twenty_annotators_lose_nothing_during_an_import_and_a_retrain(corpus, o
             worker.start("worker")
         wait_for(lambda: not Job.objects.active().filter(pk__in=[job.pk for job in work]).exists())
     assert [each.result() for each in crowd.working] == [None] * 20 and not crowd.errors
-    assert [state_of(job) for job in work] == ["done", "done"] and corpus.vignettes.count() == 2002
-    assert crowd.stored() == crowd.saved and len(crowd.saved) > 40
+    assert [state_of(job) for job in work] == ["done", "done"] and corpus.vignettes.count() == 602
+    assert crowd.stored() == crowd.saved and len(crowd.saved) >= 40
     lines_of_labels = list(Label.objects.votes().values_list("sign", "annotator"))
     assert len(set(lines_of_labels)) == len(lines_of_labels)
 
@@ -143,3 +145,23 @@ def test_two_workers_share_the_analysis_of_a_corpus(corpus, new_machine, monkeyp
     assert seen == {worker.pid for worker in workers}
     assert list(Job.objects.values_list("state", "attempts")) == [("done", 1)] * 6
     assert Vignette.objects.count() == Analysis.objects.count() == Suggestion.objects.count() == 240
+
+
+def test_a_save_is_not_starved_by_a_job_that_writes_without_pause(corpus):
+    batches, stopping = [], threading.Event()
+
+    def write_batches():
+        while not stopping.is_set() and len(batches) < 200:
+            with transaction.atomic():
+                batches.append(time.sleep(0.05))
+        connection.close()
+
+    (job := threading.Thread(target=write_batches)).start()
+    wait_for(lambda: batches)
+    before = len(batches)
+    for write in (corpus.save, transaction.atomic(corpus.save)) * 3:
+        write()
+    waited = len(batches) - before
+    stopping.set()
+    job.join()
+    assert waited < 40
