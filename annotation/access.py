@@ -10,6 +10,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Max, QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
@@ -19,6 +20,7 @@ from django_htmx.middleware import HtmxDetails
 from annotation.models import Annotator, Membership, Role
 from vignettes.document import digest
 from vignettes.models import Corpus, Vignette
+from vignettes.prepared import prepared
 
 View = Callable[..., HttpResponseBase]
 
@@ -34,8 +36,12 @@ def role_in(user: User, corpus_id: int) -> int:
     """The user's Role in the corpus, or 0."""
     if user.is_superuser:
         return Role.ADMIN
-    held = Membership.objects.filter(user=user, corpus__pk=corpus_id)  # unlike corpus=, it takes a key of any size
-    return held.values_list("role", flat=True).first() or 0
+    return dict(_roles(user.pk)).get(corpus_id, 0)
+
+
+@prepared
+def _roles(user_id: int) -> QuerySet:
+    return Membership.objects.filter(user=user_id).values_list("corpus", "role")
 
 
 def highest_role(user: User) -> int:
@@ -94,12 +100,17 @@ reviewers_only = _needs(lambda user: highest_role(user) >= Role.REVIEWER, "This 
 
 def annotator_of(user: User) -> Annotator:
     """The user as an author. A new account never inherits the labels of an earlier holder of its name."""
-    if annotator := Annotator.objects.filter(user=user).first():
-        return annotator
+    for pk, name in _author(user.pk):
+        return Annotator.from_db(DEFAULT_DB_ALIAS, ["id", "name", "user_id"], [pk, name, user.pk])
     name = user.get_username()
     if Annotator.objects.filter(name=name).exclude(user=user).exists():
         name = f"{name} ({user.pk})"
     return Annotator.objects.get_or_create(user=user, defaults={"name": name})[0]
+
+
+@prepared
+def _author(user_id: int) -> QuerySet:
+    return Annotator.objects.filter(user=user_id).values_list("pk", "name")
 
 
 def annotator_named(name: str) -> Annotator:

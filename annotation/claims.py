@@ -17,7 +17,7 @@ UNSTARTED = timedelta(hours=12)  # how long a claim lasts with no label
 ABANDONED = timedelta(days=7)  # and how long after the last one
 
 
-def unlabelled_by(annotator: Annotator) -> QuerySet[Sign]:
+def unlabelled_by(annotator: Annotator | int) -> QuerySet[Sign]:
     """Signs with neither gold nor a label of theirs."""
     theirs = Label.objects.votes().filter(sign=OuterRef("pk"), annotator=annotator)
     return Sign.objects.filter(~Exists(theirs), standing__gold=None)
@@ -42,20 +42,19 @@ def needing(annotator: Annotator, corpus_id: int) -> QuerySet[Sign]:
 
     return (
         unlabelled_by(annotator)
-        .alias(takers=_count(lines.filter(sign=OuterRef("pk")).exclude(annotator=annotator)) + _count(holders))
+        .alias(takers=count_of(lines.filter(sign=OuterRef("pk")).exclude(annotator=annotator)) + count_of(holders))
         .filter(Q(takers__lt=F("vignette__wanted")) | Q(Exists(claims.filter(annotator=annotator))))
     )
 
 
-def _count(rows: QuerySet) -> Subquery:
+def count_of(rows: QuerySet) -> Subquery:
     return Subquery(rows.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
 
 
 @transaction.atomic
 def claim(annotator: Annotator, vignette: Vignette) -> bool:
     """Take the vignette, unless someone else got there first."""
-    if not Vignette.objects.filter(pk=vignette.pk).select_for_update().values_list("pk"):
-        return False
+    Vignette.objects.filter(pk=vignette.pk).lock()
     if not needing(annotator, vignette.corpus_id).filter(vignette=vignette).exists():
         return False
     _assign(annotator, vignette, Assignment.State.OPEN)

@@ -13,6 +13,7 @@ from vignettes.batches import chunks
 from vignettes.bulk import insert
 from vignettes.document import Span
 from vignettes.models import Sign, Vignette
+from vignettes.prepared import prepared
 
 
 class Vote(NamedTuple):
@@ -48,15 +49,18 @@ def lock_signs(sign_ids: Sequence[int]) -> None:
 def settle(sign_ids: Sequence[int], names: dict[str, str]) -> None:
     """Bring these signs' standings into line with their labels. Call it with their vignettes locked."""
     votes, wanted = defaultdict(list), {}
-    rows = Label.objects.current().filter(sign__in=sign_ids)
-    for sign, needs, decisive, name, *spans in rows.values_list(
-        "sign", "sign__vignette__wanted", "decisive", "sign_class", *CONJOIN_FIELDS
-    ):
+    for sign, needs, decisive, name, *spans in _votes_on(sign_ids):
         votes[sign].append(Vote(decisive, names[name], spans_of(*spans)))
         wanted[sign] = needs
     if withdrawn := [sign for sign in sign_ids if sign not in votes]:
         Standing.objects.filter(sign__in=withdrawn).delete()
     insert(Standing, [standing_of(sign, votes[sign], wanted[sign]) for sign in votes], replace=True)
+
+
+@prepared
+def _votes_on(sign_ids: Sequence[int]) -> QuerySet:
+    columns = ("sign", "sign__vignette__wanted", "decisive", "sign_class", *CONJOIN_FIELDS)
+    return Label.objects.current().filter(sign__in=sign_ids).values_list(*columns)
 
 
 def resettle(signs: QuerySet[Sign]) -> None:

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from annotation.access import annotator_of, require
 from annotation.claims import note_work
-from annotation.labels import UNCHECKED, Entry, record, reversal
-from annotation.models import Annotator, Flag, Label, Origin, Role
+from annotation.labels import UNCHECKED, Entry, append, reversal
+from annotation.models import Annotator, Flag, Origin, Role
 from vignettes.marking import BadInputError, checked_conjoins
 from vignettes.models import Sign, Vignette
 
@@ -34,8 +34,8 @@ def save_label(
     suggested: str | None = None,
     request: UUID | None = None,
     seen: int | None = UNCHECKED,
-) -> Label:
-    """Record the user's own label; no class withdraws it. ``suggested`` is the class that they were offered."""
+) -> int:
+    """Record the user's own label, and return its key. No class withdraws it; ``suggested`` is what they were offered."""
     before, after = checked_conjoins(sign.vignette.text, (sign.start, sign.end), left, right)
     if sign.vignette.is_blind:
         origin = Origin.BLIND
@@ -46,7 +46,7 @@ def save_label(
     )
 
 
-def undo_label(user: User, sign: Sign, undone: UUID, *, request: UUID | None, seen: int | None) -> Label:
+def undo_label(user: User, sign: Sign, undone: UUID, *, request: UUID | None, seen: int | None) -> int:
     """Put back what stood before the user's label with the request id ``undone``."""
     annotator = annotator_of(user)
     label = sign.labels.filter(request=undone, annotator=annotator, decisive=False).first()
@@ -56,8 +56,8 @@ def undo_label(user: User, sign: Sign, undone: UUID, *, request: UUID | None, se
 
 
 @transaction.atomic
-def _record(annotator: Annotator, sign: Sign, entry: Entry) -> Label:
-    [label] = record([entry], annotator)
+def _record(annotator: Annotator, sign: Sign, entry: Entry) -> int:
+    [label] = append([entry], annotator)
     note_work(annotator, sign.vignette_id)
     return label
 
@@ -69,7 +69,7 @@ def flag_sign(user: User, sign: Sign, comment: str, request: UUID | None = None)
         raise BadInputError(f"the comment has {len(comment):,} characters; the limit is {MAX_COMMENT:,}")
     if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in comment):
         raise BadInputError("the comment holds a NUL or half of a character")
-    list(Vignette.objects.filter(pk=sign.vignette_id).select_for_update().values_list("pk"))  # against a resend
+    Vignette.objects.filter(pk=sign.vignette_id).lock()  # against a resend
     sender = {"annotator": annotator_of(user), "request": request}
     return (request and sign.flags.filter(**sender).first()) or sign.flags.create(comment=comment.strip(), **sender)
 

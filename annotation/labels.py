@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.gold import lock_signs, settle
@@ -15,6 +16,7 @@ from vignettes.batches import chunks
 from vignettes.bulk import insert
 from vignettes.document import Span
 from vignettes.marking import BadInputError
+from vignettes.prepared import prepared
 
 UNCHECKED = -1
 
@@ -45,51 +47,62 @@ class StaleLabelError(Exception):
         self.current = current
 
 
-@transaction.atomic
 def record(
     entries: Sequence[Entry], annotator: Annotator | None, *, decisive: bool = False, batch: Batch | None = None
 ) -> list[Label]:
     """Append the entries, and return each one's row."""
-    resent = append(entries, annotator, decisive=decisive, batch=batch)
-    last = _last_rows([entry.sign_id for entry in entries], annotator, decisive)
-    return [resent.get(entry.request) or last[entry.sign_id] for entry in entries]
+    with transaction.atomic():
+        keys = append(entries, annotator, decisive=decisive, batch=batch)
+    rows = Label.objects.in_bulk(keys)
+    return [rows[key] for key in keys]
 
 
-@transaction.atomic(savepoint=False)
 def append(
     entries: Sequence[Entry], annotator: Annotator | None, *, decisive: bool = False, batch: Batch | None = None
-) -> dict[UUID | None, Label]:
-    """Add one row for each entry, at most one a sign, and settle the gold. All are saved or none.
+) -> list[int]:
+    """Within a transaction, add one row for each entry, at most one a sign, and settle the gold. Returns their keys.
 
-    An entry whose ``request`` is already stored adds nothing; those stored rows are returned.
+    An entry whose ``request`` is already stored adds nothing, and gets that row's key.
     """
     sign_ids, author = [entry.sign_id for entry in entries], annotator.pk if annotator else None
     if len(set(sign_ids)) < len(sign_ids):
         raise BadInputError("a sign is labelled twice in one request")
     lock_signs(sign_ids)
-    names, last = SignClass.objects.current_names(), _last_rows(sign_ids, annotator, decisive)
-    sent = {row.request: row for row in Label.objects.filter(request__in=[e.request for e in entries if e.request])}
-    rows = []
-    for entry in entries:
+    names, last = SignClass.objects.current_names(), _last_keys(sign_ids, author, decisive)
+    resent, rows = _resent(entries, author), []
+    for entry in (entry for entry in entries if entry.sign_id not in resent):
         before = last.get(entry.sign_id)
-        if stored := sent.get(entry.request):
-            if (stored.sign_id, stored.annotator_id) != (entry.sign_id, author):
-                raise BadInputError("that request id was used for another label")
-        elif entry.seen not in (UNCHECKED, before and before.pk):
-            raise StaleLabelError(before)
-        elif entry.sign_class is not None and entry.sign_class not in names:
+        if entry.seen not in (UNCHECKED, before):
+            raise StaleLabelError(Label.objects.filter(pk=before).first())
+        if entry.sign_class is not None and entry.sign_class not in names:
             raise BadInputError(f"there is no class “{entry.sign_class[:20]}”")
-        else:
-            line = {"annotator_id": author, "decisive": decisive, "replaces_id": before and before.pk}
-            rows.append(entry.columns() | line | {"batch_id": batch and batch.pk})
+        line = {"annotator_id": author, "decisive": decisive, "replaces_id": before}
+        rows.append(entry.columns() | line | {"batch_id": batch and batch.pk})
     insert(Label, rows)
     settle(sign_ids, names)
-    return sent
+    keys = _last_keys(sign_ids, author, decisive) | resent
+    return [keys[sign] for sign in sign_ids]
 
 
-def _last_rows(sign_ids: Sequence[int], annotator: Annotator | None, decisive: bool) -> dict[int, Label]:
-    rows = Label.objects.last_in_line().filter(sign__in=sign_ids, decisive=decisive)
-    return {row.sign_id: row for row in rows if decisive or row.annotator_id == (annotator and annotator.pk)}
+def _resent(entries: Sequence[Entry], author: int | None) -> dict[int, int]:
+    """The rows that these very entries have made before, by sign."""
+    signs = {entry.request: entry.sign_id for entry in entries if entry.request}
+    rows = (
+        list(Label.objects.filter(request__in=signs).values_list("request", "sign", "annotator", "pk")) if signs else []
+    )
+    if any((sign, annotator) != (signs[request], author) for request, sign, annotator, _ in rows):
+        raise BadInputError("that request id was used for another label")
+    return {sign: pk for _, sign, _, pk in rows}
+
+
+def _last_keys(sign_ids: Sequence[int], author: int | None, decisive: bool) -> dict[int, int]:
+    rows = _last_in_lines(sign_ids)
+    return {sign: pk for sign, who, decides, pk in rows if decides == decisive and (decisive or who == author)}
+
+
+@prepared
+def _last_in_lines(sign_ids: Sequence[int]) -> QuerySet:
+    return Label.objects.last_in_line().filter(sign__in=sign_ids).values_list("sign", "annotator", "decisive", "pk")
 
 
 def reversal(label: Label, request: UUID | None = None) -> Entry:
@@ -102,11 +115,11 @@ def reversal(label: Label, request: UUID | None = None) -> Entry:
 
 
 def record_in_lines(changes: Iterable[tuple[Label, Entry]], by: Annotator, batch: Batch | None = None) -> int:
-    """Record each entry in the line of the row that it comes with. ``by`` is the author of the decisions."""
+    """Append each entry in the line of the row that it comes with. ``by`` is the author of the decisions."""
     lines: dict[tuple[Annotator | None, bool], list[Entry]] = {}
     for row, entry in changes:
         lines.setdefault((by if row.decisive else row.annotator, row.decisive), []).append(entry)
-    return sum(len(record(line, who, decisive=decisive, batch=batch)) for (who, decisive), line in lines.items())
+    return sum(len(append(line, who, decisive=decisive, batch=batch)) for (who, decisive), line in lines.items())
 
 
 def undo_batch(batch: Batch, by: Annotator) -> int:

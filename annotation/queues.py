@@ -10,11 +10,17 @@ from annotation.models import Annotator, Assignment, Flag, Label, Suggestion
 from vignettes.document import SIGN_TYPES
 from vignettes.marking import BadInputError
 from vignettes.models import Sign, Vignette
+from vignettes.prepared import prepared
 
 QUEUES = {"order": "In order", "uncertain": "Least certain first", "flagged": "Flagged", "skipped": "Skipped"} | {
     sign_type: f"Only “{sign_type}”" for sign_type in SIGN_TYPES
 }
 UNSURE = 0.8  # a vignette that is opened for its least certain sign is asked about every sign below this as well
+
+
+@prepared
+def _due_in_order(annotator: int, vignette: int) -> QuerySet:
+    return unlabelled_by(annotator).filter(vignette=vignette).order_by("start").values_list("pk")
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,8 @@ class Queue:
         """The keys of the vignette's signs that this queue stops at, in the order that it takes them."""
         if self.name == "flagged":
             signs = Sign.objects.filter(pk__in=self.flags().values("sign"))
+        elif self.name == "order":
+            return [pk for (pk,) in _due_in_order(self.annotator.pk, vignette.pk)]
         else:
             signs = self._of_type(unlabelled_by(self.annotator))
         signs = signs.filter(vignette=vignette)

@@ -5,16 +5,20 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import QuerySet
 
+from annotation.claims import count_of
 from annotation.models import Label, SignClass, Suggestion
 from annotation.models.labels import CONJOIN_FIELDS, spans_of
 from annotation.queues import Queue
 from vignettes.document import Span
-from vignettes.models import Vignette
+from vignettes.models import Corpus, Sentence, Sign, Vignette
+from vignettes.prepared import prepared
 from vignettes.tokens import tokens_of
 
 Sheet = dict[str, Any]
+
+_SIGN = ("id", "start", "end", "type")
 
 
 def classes_for_script() -> list[dict[str, Any]]:
@@ -35,24 +39,48 @@ def passage(text: str, sentences: Iterable[Span]) -> Sheet:
 
 
 def sheet_of(vignette: Vignette, queue: Queue) -> Sheet:
-    signs = {sign["id"]: dict(sign) for sign in vignette.signs.order_by("start").values("id", "start", "end", "type")}
+    signs = {row[0]: dict(zip(_SIGN, row, strict=True)) for row in _signs(vignette.pk)}
     names = SignClass.objects.current_names()
-    own = Label.objects.last_in_line().filter(sign__vignette=vignette, annotator=queue.annotator, decisive=False)
-    for sign, pk, name, *spans in own.values_list("sign", "pk", "sign_class", *CONJOIN_FIELDS):
+    for sign, pk, name, *spans in _own_labels(vignette.pk, queue.annotator.pk):
         left, right = spans_of(*spans)
         signs[sign] |= {"seen": pk, "label": names.get(name), "left": left, "right": right}
-    place = vignette.corpus.vignettes.aggregate(total=Count("pk"), number=Count("pk", filter=Q(pk__lte=vignette.pk)))
+    [(total, number)] = _place(vignette.corpus_id, vignette.pk)
     return {
         "id": vignette.pk,
         "name": vignette.source_id,
-        **place,
-        **passage(vignette.text, vignette.sentences.values_list("start", "end")),
+        "total": total,
+        "number": number,
+        **passage(vignette.text, _sentences(vignette.pk)),
         "blind": vignette.is_blind,
         "signs": list(signs.values()),
         "due": queue.due_in(vignette),
         "flags": _flags(vignette, queue),
         "suggestions": suggestions_for(vignette, names),
     }
+
+
+@prepared
+def _signs(vignette: int) -> QuerySet:
+    return Sign.objects.filter(vignette=vignette).order_by("start").values_list(*_SIGN)
+
+
+@prepared
+def _sentences(vignette: int) -> QuerySet:
+    return Sentence.objects.filter(vignette=vignette).values_list("start", "end")
+
+
+@prepared
+def _own_labels(vignette: int, annotator: int) -> QuerySet:
+    own = Label.objects.last_in_line().filter(sign__vignette=vignette, annotator=annotator, decisive=False)
+    return own.values_list("sign", "pk", "sign_class", *CONJOIN_FIELDS)
+
+
+@prepared
+def _place(corpus: int, vignette: int) -> QuerySet:
+    vignettes = Vignette.objects.filter(corpus=corpus)
+    return Corpus.objects.filter(pk=corpus).values_list(
+        count_of(vignettes), count_of(vignettes.filter(pk__lte=vignette))
+    )
 
 
 def suggestions_for(vignette: Vignette, names: dict[str, str]) -> dict[int, dict[str, Any]]:

@@ -5,6 +5,12 @@ from dataclasses import fields
 from django.db import models
 
 from annotation.scheme import BUILT_IN, ClassDef, Scheme, scheme_of
+from vignettes.prepared import prepared
+
+
+@prepared
+def _merges() -> models.QuerySet:
+    return SignClass.objects.values_list("name", "merged_into")
 
 
 class SignClassQuerySet(models.QuerySet["SignClass"]):
@@ -17,7 +23,7 @@ class SignClassQuerySet(models.QuerySet["SignClass"]):
 
     def current_names(self) -> dict[str, str]:
         """Every class's name, with the name that it goes by after merges."""
-        merges = dict(self.values_list("name", "merged_into"))
+        merges = dict(_merges())
 
         def follow(name: str) -> str:
             return follow(into) if (into := merges[name]) else name

@@ -10,7 +10,6 @@ from rest_framework.response import Response
 from annotation.access import corpora_for
 from annotation.decisions import decide
 from annotation.labelling import MAX_COMMENT, save_label, sign_to_label
-from annotation.labels import UNCHECKED
 from annotation.models import Label, Role
 from pipeline.api.base import ConjoinsSerializer, KeyFilter, Resource, key_field, span_field
 
@@ -75,6 +74,7 @@ class Labels(mixins.ListModelMixin, mixins.RetrieveModelMixin, Resource):
     @extend_schema(request=NewLabelSerializer)
     def create(self, request: Request) -> Response:
         """Label a sign, in place of any label that you gave it before."""
-        given = {"seen": UNCHECKED} | self.given(NewLabelSerializer)
-        sign, write = sign_to_label(self.user, given.pop("sign")), decide if given.pop("decisive") else save_label
-        return Response(LabelSerializer(write(self.user, sign, **given)).data, 201)
+        given = self.given(NewLabelSerializer)
+        sign, decisive = sign_to_label(self.user, given.pop("sign")), given.pop("decisive")
+        key = decide(self.user, sign, **given).pk if decisive else save_label(self.user, sign, **given)
+        return Response(LabelSerializer(Label.objects.get(pk=key)).data, 201)

@@ -7,9 +7,9 @@ import pytest
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver, reverse
 
 from tests.filled_site import MARKUP, REVIEWERS_WORD, WORD, fill_site
+from tests.routes import routes
 
 STRANGER, USER, ANNOTATOR, REVIEWER, ADMIN, SITE_ADMIN = range(6)
 
@@ -35,25 +35,10 @@ OPEN_TO_OUTSIDERS = {name: level for level, names in IN_ANY_CORPUS.items() for n
 NEEDS = {name: level for level, names in NAMED.items() for name in names.split()} | OPEN_TO_OUTSIDERS
 
 # Any other part of a path is 1, the key of the corpus's first row of each kind. User 3 is one of its annotators.
-WORDS = {"token": "unknown", "kind": "finding", "name": "CLN", "suffix": "csv", "app_label": "pipeline", "user_id": 3}
-WORDS_FOR = {"export": {"name": "csv"}, "api:corpus-export": {"name": "csv"}, "report_table": {"name": "one"}}
 CHOICES = {"corpus": 1, "vignette": 1, "sign": 1}
 WRITE = re.compile(r"\s*(INSERT|UPDATE|DELETE)")
 
 pytestmark = pytest.mark.django_db(transaction=True, reset_sequences=True)
-
-
-def routes(key=1, patterns=None, prefix="", outer=()):
-    """Each route's name and a path to it."""
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
-        parts = (*outer, *entry.pattern.regex.groupindex)
-        if isinstance(entry, URLResolver):
-            yield from routes(key, entry.url_patterns, prefix + f"{entry.namespace}:" * bool(entry.namespace), parts)
-        elif entry.name:
-            words = WORDS | WORDS_FOR.get(name := prefix + entry.name, {})
-            yield name, reverse(name, kwargs={part: words.get(part, key) for part in parts})
-        else:
-            assert prefix == "admin:", f"{entry} needs a name, so that it can be checked"
 
 
 def ask(client, method, path):
