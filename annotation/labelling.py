@@ -35,7 +35,7 @@ def save_label(
     request: UUID | None = None,
     seen: int | None = UNCHECKED,
 ) -> int:
-    """Record the user's own label, and return its key. No class withdraws it; ``suggested`` is what they were offered."""
+    """Record the user's own label, and return its key. ``suggested`` is the class that they were offered."""
     before, after = checked_conjoins(sign.vignette.text, (sign.start, sign.end), left, right)
     if sign.vignette.is_blind:
         origin = Origin.BLIND
