@@ -49,9 +49,10 @@ def purge_job(run: jobs.Run, corpus: int | None, keys: list[int]) -> jobs.Outcom
         while rows := dict(targets.order_by("pk").values_list("pk", "digest")):
             _purge(run, rows)
             count += len(rows)
-        with transaction.atomic():
-            run.update(progress=1)
-            _delete(Corpus.objects.filter(pk=corpus))
+        if corpus:
+            with transaction.atomic():
+                run.update(progress=1)
+                _delete(Corpus.objects.filter(pk=corpus))
     finally:
         request_analysis()
         _wipe_free_space()

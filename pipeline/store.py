@@ -12,7 +12,7 @@ from vignettes.models import Vignette
 
 class DatabaseStore:
     def get_many(self, keys: Sequence[Key]) -> Mapping[Key, bytes]:
-        found = {}
+        found: dict[Key, bytes] = {}
         for part in chunks(keys):
             rows = Computed.objects.filter(digest__in={key[0] for key in part}, kind__in={key[1] for key in part})
             found |= {

@@ -44,7 +44,7 @@ def from_dict(record: dict[str, Any]) -> Document:
     for given in objects_under(record, "signs"):
         span = [given.get("start"), given.get("end")]
         sign = label_sign(document, span, given.get("label"), given.get("left"), given.get("right"))
-        if isinstance(confidence := given.get("confidence"), float | int):
+        if isinstance(confidence := given.get("confidence"), float | int) and 0 <= confidence <= 1:
             sign.confidence = float(confidence)
     _read_sentences(document, objects_under(record, "sentences"), keyed=record.get("findings") is not None)
     document.findings = [finding_from_dict(row, document.text) for row in objects_under(record, "findings")]

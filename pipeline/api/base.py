@@ -10,13 +10,15 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers, viewsets
 
+from pipeline.api.paging import KEY
+
 MAX_KEY = BigIntegerField.MAX_BIGINT
 
 
 class Resource(viewsets.GenericViewSet):
     """``queryset`` only tells the schema its model: ``get_queryset`` gives the rows that the user may have."""
 
-    lookup_value_regex = "[0-9]{1,18}"
+    lookup_value_regex = KEY
 
     @property
     def user(self) -> User:

@@ -1,8 +1,11 @@
+import re
 from typing import Any
 
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
+
+KEY = "[0-9]{1,18}"
 
 
 class KeyPagination(CursorPagination):
@@ -15,6 +18,6 @@ class KeyPagination(CursorPagination):
 
     def decode_cursor(self, request: Request) -> Any:
         cursor = super().decode_cursor(request)
-        if cursor and cursor.position is not None and not (cursor.position.isdecimal() and len(cursor.position) < 19):
+        if cursor and cursor.position is not None and not re.fullmatch(KEY, str(cursor.position)):
             raise NotFound(self.invalid_cursor_message)
         return cursor

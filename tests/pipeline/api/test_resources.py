@@ -48,6 +48,18 @@ def test_what_cannot_be_stored_is_refused(owner, corpus, api, value):
     assert response.status_code in (400, 413) and not Vignette.objects.exists()
 
 
+@pytest.mark.parametrize("value", [10**400, -1, "x", [], [[1]], {"a": []}, None, True], ids=lambda v: str(v)[:9])
+def test_a_record_with_any_value_in_any_place_is_stored_or_refused(owner, corpus, api, value):
+    sign, row = RECORD["signs"][0], {"finding": [21, 25], "negated": True}
+    changes = [{key: value} for key in ("id", "split", "text", "model", "extra", "signs", "sentences", "findings")]
+    changes += [{"model": "m", "signs": [sign | {key: value}]} for key in (*sign, "left", "confidence")]
+    changes += [{"findings": [row | {key: value}]} for key in (*row, "system", "qualifiers", "heads")]
+    changes += [{"sentences": [{"start": 0, "end": 37, key: value}]} for key in ("end", "section", "keyed")]
+    records = [RECORD | {"id": n, "ward": n} | change for n, change in enumerate(changes)]
+    plan = api(owner).post(f"/api/corpora/{corpus.pk}/vignettes/", {"vignettes": records, "skip_refused": True}).json()
+    assert len(plan["added"] + plan["skipped"] + plan["refused"]) == len(records)
+
+
 def test_a_label_is_saved_once_and_never_over_one_that_was_not_seen(vignette, ann, api):
     client, sign = api(ann), vignette.signs.get(type="or")
     body = {"sign": sign.pk, "sign_class": "CLN", "left": [64, 68], "right": [72, 79], "request": uuid4(), "seen": None}
