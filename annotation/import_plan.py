@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from textwrap import shorten
 from typing import Any, NamedTuple
 
 from annotation.access import annotator_named
@@ -14,6 +15,7 @@ from vignettes.marking import BadInputError, check_classes
 from vignettes.models import Corpus, Vignette
 
 MAX_RECORDS = 200_000
+OPENING = 70  # characters of each text that the preview shows
 
 
 class Verdict(NamedTuple):
@@ -87,7 +89,9 @@ class _Planner:
             document.id = document.id or self._new_id(text_digest)
             self._keep(document, author)
             self._know(document.id, text_digest, document.split, document.extra)
-            self.plan.added.append(Verdict(place, document.id))
+            self.plan.added.append(
+                Verdict(place, f"{document.id}: {shorten(document.text[:200], OPENING, placeholder=' …')}")
+            )
 
     def _twin(self, document: Document, text_digest: str) -> str | None:
         """The id of the vignette that this already is. The same words about another patient are another vignette."""

@@ -1,5 +1,6 @@
 """The concordance: finding signs by their words and labels."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -85,9 +86,16 @@ def _near(signs: QuerySet[Sign], words: str) -> QuerySet[Sign]:
     near = Substr("vignette__text", start + 1, F("end") + NEAR - start)
     for term in smart_split(words):
         term = term[1:-1] if len(term) > 2 and term[0] == term[-1] == '"' else term
-        signs = signs.alias(near=near).filter(vignette__text__icontains=term)  # one test spares all of a text's signs
-        signs = signs.filter(near__icontains=term)
+        stem = term.removesuffix("*") or term
+        signs = signs.alias(near=near).filter(vignette__text__icontains=stem)  # one test spares all of a text's signs
+        signs = signs.filter(near__icontains=stem).filter(near__iregex=_whole(stem, open_ended=stem != term))
     return signs
+
+
+def _whole(words: str, open_ended: bool) -> str:
+    """A pattern that Python and PostgreSQL read alike."""
+    before, after = words[0].isalnum(), words[-1].isalnum() and not open_ended
+    return r"(?<!\w)" * before + re.escape(words) + r"(?!\w)" * after
 
 
 def _confused(signs: QuerySet[Sign], query: Query) -> QuerySet[Sign]:

@@ -11,6 +11,9 @@ from csp.constants import NONE, SELF
 
 from conjoin.home import data_folder, secret_key
 
+# Our matrices are small. NumPy's and torch's extra threads gain nothing on them, and spin on cores that pages need.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 HOME = data_folder()
 _PACKAGE = Path(__file__).resolve().parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # a wheel, or a checkout

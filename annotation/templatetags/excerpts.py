@@ -12,7 +12,7 @@ CONTEXT = 45  # characters on each side, beyond the conjoins
 PASSAGE = 400
 
 register = template.Library()
-_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\n\s*\n")
+_BREAK = re.compile(r"(?<=[.?!])\s+(?=[A-Z])|\s*\n\s*(?=[A-Z•-])")
 
 
 @register.simple_tag

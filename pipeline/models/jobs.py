@@ -83,5 +83,10 @@ class Job(models.Model):
         return self.state in (self.State.QUEUED, self.State.RUNNING)
 
     @property
+    def ahead(self) -> models.QuerySet["Job"]:
+        """A job that it is waiting for, if that is its own user's or the site's."""
+        return Job.objects.filter(Q(user=None) | Q(user=self.user_id), state=self.State.RUNNING)[:1]
+
+    @property
     def lacks_worker(self) -> bool:
         return self.is_active and not Worker.objects.alive().exists()

@@ -62,7 +62,7 @@ def import_page(request: Request) -> HttpResponse:
             return redirect("import_preview", upload.pk)
         except BadInputError as fault:
             form.add_error(None, f"Not read: {fault}.")
-    return render(request, "pipeline/import.html", {"form": form, "corpora": corpora, "limit": MAX_FILE})
+    return render(request, "pipeline/import.html", {"form": form, "corpora": corpora, "limit": MAX_FILE >> 20})
 
 
 def _content(request: Request, pasted: str) -> tuple[str, bytes]:

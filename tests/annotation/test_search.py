@@ -47,6 +47,8 @@ def test_a_reviewer_searches_by_words_class_type_annotator_and_status(signs, ann
         ({"words": '"rubs or"'}, [0]),
         ({"words": '"or rubs"'}, []),
         ({"words": "%"}, [2]),
+        ({"words": "chill"}, []),
+        ({"words": "CHILL* fever"}, [1]),
         ({"type": "but"}, [3]),
         ({"sign_class": "CIN"}, [1]),
         ({"annotator": bobs}, [0, 1]),
