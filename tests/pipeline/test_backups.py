@@ -45,12 +45,12 @@ def test_data_and_live_model_survive_a_trip_through_an_empty_sqlite_site(backup,
     """On PostgreSQL, this crosses between the two kinds of database in both directions."""
     start_retrain(promote=True)
     run_jobs()
-    before, live, elsewhere = everything(), live_version(), machine()
+    before, live, elsewhere, returned = everything(), live_version(), machine(), backup.with_name("returned")
     quietly("backup", backup)
     assert stat.S_IMODE(backup.stat().st_mode) == 0o600
     assert elsewhere.run("restore", backup).returncode == 0
     assert json.loads(elsewhere.run("analyze", "-", input=TEXT).stdout)["model"].startswith(f"conjoin {live} ")
-    assert elsewhere.run("backup", returned := backup.with_name("returned")).returncode == 0
+    assert elsewhere.run("backup", returned).returncode == 0
     call_command("flush", interactive=False)
     quietly("restore", returned)
     assert everything() == before

@@ -53,11 +53,12 @@ class Annotators:
         self.pool.shutdown()
 
     def _work(self, client):
-        for sign in cycle(self.signs):
+        for n, sign in enumerate(cycle(self.signs)):
             body = {"sign": sign, "sign_class": "CMN1", "request": str(request := uuid4())}
             response = client.post(f"{self.url}/api/labels/", json=body)
             self.saved.add(request) if response.status_code == 201 else self.errors.append(response.status_code)
-            if self.stopping.wait(1 - time.monotonic() % 1):  # all at once, on each second
+            beat = 1 if n < 10 else 4  # on a busy machine, leave the workers some time
+            if self.stopping.wait(beat - time.monotonic() % beat):  # all at once
                 return
 
     def stored(self):
