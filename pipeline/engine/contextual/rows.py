@@ -6,7 +6,8 @@ from itertools import combinations, islice, product
 from pipeline.engine.contextual.inputs import ROLES, span_of, words_of
 from pipeline.engine.contextual.mentions import NOMINAL, SHARE_MODIFIERS, Mention, parting
 from pipeline.engine.coordination import Structure, overlap
-from pipeline.engine.english import words
+from pipeline.engine.cues import trailing_cue
+from pipeline.engine.english import PREPOSITIONS, words
 from pipeline.engine.negation import Scope
 from vignettes.document import SLOTS, Finding, Polarity, Span
 
@@ -66,13 +67,24 @@ def _polarity(mention: Mention, own: Sequence[Span], location: Span | None, scop
     A cue after the finding can deny one row alone: ``on the face but not the trunk``, ``spares the palms``.
     """
     if (ruled := scope.polarity(mention.span)) != "present":
-        return ruled
+        return "uncertain" if _is_qualified(mention.span, scope) else ruled
     polarities = {_encoders_polarity(mention, scope)}
     for value in [*own, location]:
         cue = scope.cue_before(value) if value and value > mention.span else None
         if cue and scope.tokens[cue.first].start > mention.span[0] and (value in own or cue.text in _SPARING):
             polarities.add(cue.polarity)
     return "absent" if "absent" in polarities else "uncertain" if "uncertain" in polarities else "present"
+
+
+def _is_qualified(finding: Span, scope: Scope) -> bool:
+    """Whether a denial falls short of absence: ``not tested``, or ``no tenderness except over the knee``."""
+    first, last = words_of(scope.tokens, finding)
+    cue = scope.cue_before(finding)
+    doubt = trailing_cue(scope.words[cue.first : last + 1]) if cue else None
+    match scope.words[last + 1 : last + 3]:
+        case ["except", word] if word in PREPOSITIONS and word != "for":
+            return True
+    return bool(cue and doubt and doubt[0] == "uncertain" and cue.first + doubt[1] > first)
 
 
 def _encoders_polarity(mention: Mention, scope: Scope) -> Polarity:

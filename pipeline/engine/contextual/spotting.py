@@ -4,8 +4,6 @@ import numpy as np
 
 from pipeline.engine.contextual.inputs import Array, Words
 
-LIKELY = 0.45  # the chance above which some words are taken to be a finding
-
 
 def spans_in(chances: Array) -> list[tuple[int, Words, float]]:
     """The likeliest spans, each with its kind and the chance of its least likely word.
@@ -27,7 +25,7 @@ def spans_in(chances: Array) -> list[tuple[int, Words, float]]:
 def spotted(words: Array) -> dict[Words, float]:
     """The findings that the encoder sees among a sentence's word records, each with its chance."""
     inside = words["finding"].astype(float)
-    outside = np.maximum(1 - inside.sum(1), 0) * LIKELY / (1 - LIKELY)
+    outside = np.maximum(1 - inside.sum(1), 0)
     return {at: chance for _, at, chance in spans_in(np.column_stack([outside, inside]))}
 
 

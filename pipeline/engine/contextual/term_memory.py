@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.engine.contextual.encoding import Encoded
 from pipeline.engine.contextual.inputs import Words, words_of
-from pipeline.engine.contextual.spotting import LIKELY, spotted
+from pipeline.engine.contextual.spotting import spotted
 from pipeline.engine.english import plain
 from vignettes.document import Document, Token
 from vignettes.tokens import tokens_of
@@ -68,7 +68,7 @@ class TermMemory:
             inside_another = any(other[0] <= at[0] and at[1] <= other[1] for other in rivals)
             before = max(chances.pop(at, 0.0), _LISTED * (term in self.listed))
             chance = before + shift
-            if (chance > LIKELY or (before and shift >= 0)) and not inside_another:
+            if (chance > 0.5 or (before and shift >= 0)) and not inside_another:
                 chances = {other: each for other, each in chances.items() if other not in rivals}
                 chances[at] = min(chance, 1.0)
         return dict(sorted(chances.items()))
