@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from textwrap import shorten
 from typing import Any, NamedTuple
 
@@ -134,11 +135,9 @@ def plan_import(
     records: Iterable[Record], corpus: Corpus | None, annotator: str | None = None, split_by: str | None = None
 ) -> Plan:
     """Labels become gold, or ``annotator``'s. If the files hold several people's labels, each keeps their own."""
-    planner, taken = _Planner(corpus, split_by), []
-    for record in records:
-        if len(taken) == MAX_RECORDS:
-            raise BadInputError(f"there are over {MAX_RECORDS:,} records; import them in parts")
-        taken.append(record)
+    planner, taken = _Planner(corpus, split_by), list(islice(records, MAX_RECORDS + 1))
+    if len(taken) > MAX_RECORDS:
+        raise BadInputError(f"there are over {MAX_RECORDS:,} records; import them in parts")
     authors = {r.author for r in taken if r.author and r.document and any(sign.label for sign in r.document.signs)}
     for record in taken:
         try:

@@ -73,7 +73,7 @@ def append(
     for entry in (entry for entry in entries if entry.sign_id not in resent):
         before = last.get(entry.sign_id)
         if entry.seen not in (UNCHECKED, before):
-            raise StaleLabelError(Label.objects.filter(pk=before).first())
+            raise StaleLabelError(Label.objects.get(pk=before) if before else None)
         if entry.sign_class is not None and entry.sign_class not in names:
             raise BadInputError(f"there is no class “{entry.sign_class[:20]}”")
         line = {"annotator_id": author, "decisive": decisive, "replaces_id": before}
@@ -86,7 +86,7 @@ def append(
 
 def _resent(entries: Sequence[Entry], author: int | None) -> dict[int, int]:
     """The rows that these very entries have made before, by sign."""
-    signs = {entry.request: entry.sign_id for entry in entries if entry.request}
+    signs: dict[UUID | None, int] = {entry.request: entry.sign_id for entry in entries if entry.request}
     rows = (
         list(Label.objects.filter(request__in=signs).values_list("request", "sign", "annotator", "pk")) if signs else []
     )

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 
 from annotation.access import annotator_of
 from annotation.documents import gold_documents, own_documents
-from annotation.key_editing import line_of, makes_gold
 from annotation.models import Annotator, Origin
+from annotation.work.key_editing import line_of, makes_gold
 from pipeline.engine.analysis import analyze
 from pipeline.store import STORE
 from pipeline.versions import live_model, with_current_classes

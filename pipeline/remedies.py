@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 
 from annotation.access import require
-from annotation.decisions import decide
+from annotation.curation.decisions import decide
 from annotation.models import Role, SignClass, Standing
 from pipeline.engine.paper.gazetteers import KINDS
 from pipeline.gazetteers import add_term

@@ -59,9 +59,10 @@ class Trial:
                 self.left_out
             )
             return f"There are too few test labels to judge it: {self.signs} of the {FEWEST_SIGNS} needed{seen}."
+        chance = "< 0.001" if self.p < 0.001 else f"= {self.p:.3f}"
         return (
             f"It gets {self.accuracy:.1%} of {self.signs:,} test signs right, against {self.rival_accuracy:.1%} "
-            f"for {self.rival}: {len(self.fixed)} fixed and {len(self.broke)} broken (p = {self.p:.3f})."
+            f"for {self.rival}: {len(self.fixed)} fixed and {len(self.broke)} broken (p {chance})."
         )
 
 
@@ -69,7 +70,8 @@ def run_trial(candidate: Model, rival: Model, corpora: Sequence[Corpus], progres
     texts = _test_texts(corpora)
     unseen = [pk for digest, pk in sorted(texts.items()) if not contextual.trained_on(digest)]
     sample, names = unseen[:MOST_VIGNETTES], SignClass.objects.current_names()
-    trial, right_by_vignette = Trial(rival.name, vignettes=len(sample), left_out=len(texts) - len(unseen)), []
+    trial = Trial(rival.name, vignettes=len(sample), left_out=len(texts) - len(unseen))
+    right_by_vignette: list[list[int]] = []
     for part in chunks(sample):
         progress("Scoring on the test split", len(right_by_vignette) / len(sample))
         vignettes = list(Vignette.objects.filter(pk__in=part).order_by("digest"))

@@ -2,12 +2,13 @@
 
 from django.contrib.auth.models import User
 
-from annotation import relabelling, team
+from annotation import team
 from annotation.access import annotator_of
-from annotation.decisions import decide
+from annotation.curation import relabelling
+from annotation.curation.decisions import decide
 from annotation.keys import record_key
-from annotation.labelling import flag_sign, save_label
 from annotation.models import Membership, Note, Role
+from annotation.work.labelling import flag_sign, save_label
 from pipeline.analysing import request_analysis
 from pipeline.engine.evaluation.tables import table
 from pipeline.engine.model import base_model

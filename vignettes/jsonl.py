@@ -1,7 +1,7 @@
 """Corpus JSONL: the product's own format for import, export and ``analyze``."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -38,9 +38,7 @@ def from_dict(record: dict[str, Any]) -> Document:
     """A segmented document with the record's labels on it. Keys that the format lacks become ``extra``."""
     document = text_document(record.get("text"), record.get("id"), record.get("split"))
     document.model = None if record.get("model") is None else str(record["model"])
-    extra = record.get("extra") or {}
-    document.extra = {key: value for key, value in record.items() if key not in OWN_KEYS}
-    document.extra |= extra if isinstance(extra, dict) else {"extra": extra}
+    document.extra = source_columns(record, OWN_KEYS)
     for given in objects_under(record, "signs"):
         span = [given.get("start"), given.get("end")]
         sign = label_sign(document, span, given.get("label"), given.get("left"), given.get("right"))
@@ -52,6 +50,13 @@ def from_dict(record: dict[str, Any]) -> Document:
         finding_from_dict(row, document.text, "uncertain") for row in objects_under(record, "uncertain")
     ]
     return document
+
+
+def source_columns(record: dict[str, Any], own_keys: Collection[str]) -> dict[str, Any]:
+    """What stands under ``extra``, and every key that is not the format's own."""
+    extra = record.get("extra") or {}
+    others = {key: value for key, value in record.items() if key not in own_keys and key != "extra"}
+    return others | (extra if isinstance(extra, dict) else {"extra": extra})
 
 
 def finding_from_dict(row: dict[str, Any], text: str, polarity: Polarity | None = None) -> Finding:

@@ -1,5 +1,6 @@
 """Checking a text and the marks on it, whatever file or request they came in."""
 
+import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
@@ -13,7 +14,7 @@ MAX_ID = 200
 SPLITS = ("train", "test")
 _HELD_OUT = ("dev", "validation")  # other names for texts that must not be trained on
 
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
 class BadInputError(ValueError):
@@ -29,12 +30,20 @@ def located(place: str) -> Iterator[None]:
         raise BadInputError(f"{place}: {fault}") from None
 
 
+def is_storable(value: object) -> bool:
+    """Whether both databases take it: no NUL, half of a character or endless number, however deep."""
+    try:
+        return not _NUL.search(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
+    except (ValueError, RecursionError):
+        return False
+
+
 def text_document(text: object, id: object = None, split: object = None) -> Document:
     """A segmented document from values that are not yet trusted."""
     if not isinstance(text, str) or not trimmed(text, 0, len(text)):
         raise BadInputError("there is no text")
     name = "" if id is None else str(id).strip()
-    if _UNSTORABLE.search(text + name):
+    if not is_storable(text + name):
         raise BadInputError("the text holds a NUL or half of a character; save the file as UTF-8 text")
     if len(name) > MAX_ID:
         raise BadInputError(f"the id has {len(name)} characters; the limit is {MAX_ID}")

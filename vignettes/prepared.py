@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -21,7 +21,7 @@ def prepared(build: Callable[P, QuerySet]) -> Callable[P, Sequence[tuple]]:
     """
 
     @cache
-    def compiled(shape: tuple[int | None, ...]) -> tuple[str, Sequence[object]]:
+    def compiled(shape: tuple[int | None, ...]) -> tuple[str, Sequence[Any]]:
         marks = iter(range(_MARK, _MARK + len(shape) * _MOST_KEYS))
         stand_ins = [next(marks) if size is None else [next(marks) for _ in range(size)] for size in shape]
         return build(*stand_ins).query.sql_with_params()  # type: ignore[arg-type, call-arg]
@@ -31,7 +31,7 @@ def prepared(build: Callable[P, QuerySet]) -> Callable[P, Sequence[tuple]]:
         shape = tuple(len(each) if isinstance(each, Sequence) else None for each in arguments)
         if named or any(size is not None and not 0 < size <= _MOST_KEYS for size in shape):
             return list(build(*arguments, **named))
-        keys = [key for each in arguments for key in (each if isinstance(each, Sequence) else [each])]
+        keys: list[Any] = [key for each in arguments for key in (each if isinstance(each, Sequence) else [each])]
         sql, parameters = compiled(shape)
         with connection.cursor() as cursor:
             cursor.execute(sql, [keys[p - _MARK] if isinstance(p, int) and p >= _MARK else p for p in parameters])

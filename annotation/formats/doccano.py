@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from annotation.formats.utf16 import Utf16
 from vignettes.document import Document
+from vignettes.jsonl import source_columns
 from vignettes.marking import BadInputError, label_sign, text_document
 
 SPAN_KEYS = ("label", "labels", "entities")
@@ -20,7 +21,7 @@ def has_shape(record: dict[str, Any]) -> bool:
 
 def from_dict(record: dict[str, Any]) -> Document:
     document = text_document(record.get("text"), record.get("source_id", record.get("id")), record.get("split"))
-    document.extra = {key: value for key, value in record.items() if key not in _OWN_KEYS}
+    document.extra = source_columns(record, _OWN_KEYS)
     if record.get("Comments"):
         document.extra["Comments"] = record["Comments"]
     offsets = Utf16(document.text)
@@ -34,10 +35,12 @@ def from_dict(record: dict[str, Any]) -> Document:
 
 
 def write(documents: Iterable[Document], out: IO[bytes]) -> None:
-    """The id goes under ``source_id``, since doccano writes its own under ``id``."""
+    """The id goes under ``source_id``, since doccano writes its own under ``id``.
+
+    Source columns go under one key, since it fails on a file whose lines do not all have the same keys.
+    """
     for document in documents:
         units = Utf16(document.text).to_units
         labels = [[units(sign.start), units(sign.end), sign.label] for sign in document.signs if sign.label]
         ours = {"source_id": document.id, "split": document.split, "text": document.text, "label": labels}
-        columns = {key: value for key, value in document.extra.items() if key not in _OWN_KEYS}
-        out.write(json.dumps(columns | ours).encode() + b"\n")
+        out.write(json.dumps(ours | {"extra": document.extra}).encode() + b"\n")

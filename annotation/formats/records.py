@@ -8,7 +8,7 @@ from typing import IO
 from urllib.parse import quote
 
 from vignettes.document import Document
-from vignettes.marking import BadInputError
+from vignettes.marking import BadInputError, is_storable
 
 MAX_FILE = 100 * 2**20
 MAX_UNPACKED = 200 * 2**20
@@ -35,7 +35,10 @@ class Options:
 def attempt(place: str, read: Callable[..., Document], *arguments: object, author: str | None = None) -> Record:
     """One bad record does not hide the faults of those after it."""
     try:
-        return Record(place, read(*arguments), author=author)
+        document = read(*arguments)
+        if not is_storable([document.extra, document.model, author]):
+            raise BadInputError("a source column holds a NUL, half of a character or an endless number")
+        return Record(place, document, author=author)
     except BadInputError as fault:
         return Record(place, fault=str(fault))
 

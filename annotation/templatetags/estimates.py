@@ -2,7 +2,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from annotation.reliability import Estimate
+from annotation.agreement.reliability import Estimate
 
 register = template.Library()
 

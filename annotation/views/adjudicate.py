@@ -10,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import decisions
 from annotation.access import Request, corpora_for, corpus_for, require, reviewers_only
-from annotation.adjudication import KINDS, choices_for, read_choice, waiting
-from annotation.labelling import sign_to_label
+from annotation.curation import decisions
+from annotation.curation.adjudication import KINDS, choices_for, read_choice, waiting
 from annotation.models import Label, Role
 from annotation.views.feedback import cleaned, faults_shown
 from annotation.views.signs import SeenForm, under_review
+from annotation.work.labelling import sign_to_label
 from vignettes.models import Sign
 
 UNDO_DEPTH = 50

@@ -9,9 +9,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from annotation.access import Request, corpus_for
-from annotation.agreement import Agreement
+from annotation.agreement.figures import Agreement
+from annotation.agreement.sway import sway
 from annotation.models import Role
-from annotation.sway import sway
 
 TABS = {"overview": "Overview", "classes": "Signs and classes", "conjoins": "Conjoins", "confusions": "Confusions"}
 COMMONEST = 8

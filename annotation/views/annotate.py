@@ -8,12 +8,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import Request, corpus_for
 from annotation.models import Role
-from annotation.outbox import owner_of
-from annotation.practice import practice_round
-from annotation.queues import QUEUES
-from annotation.sheets import classes_for_script
 from annotation.views.workbench import queue_for, refusing
-from annotation.workload import workload
+from annotation.work.outbox import owner_of
+from annotation.work.practice import practice_round
+from annotation.work.queues import QUEUES
+from annotation.work.sheets import classes_for_script
+from annotation.work.workload import workload
 from vignettes.document import SIGN_TYPES
 from vignettes.models import Corpus
 

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation import class_changes
 from annotation.access import Request, site_admin_only
+from annotation.curation.relabelling import batches_by, send_back
 from annotation.examples import examples_by_class
 from annotation.models import SignClass
-from annotation.relabelling import batches_by, send_back
 from annotation.scheme import BUILT_IN
 from annotation.views.feedback import cleaned, faults_shown
 from vignettes.models import Corpus

@@ -12,11 +12,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import relabelling, slips
 from annotation.access import Request, corpora_for, corpus_for, reviewers_only, role_in
+from annotation.curation import relabelling, slips
+from annotation.curation.relabelling import MAX_SIGNS
+from annotation.curation.search import OWN_STATUSES, STATUSES, Query, hits, matching
 from annotation.models import Annotator, Batch, Label, Role, SignClass
-from annotation.relabelling import MAX_SIGNS
-from annotation.search import OWN_STATUSES, STATUSES, Query, hits, matching
 from annotation.views.feedback import faults_shown, next_url
 from vignettes.document import SIGN_TYPES
 from vignettes.marking import BadInputError

@@ -9,12 +9,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation import decisions
 from annotation.access import Request, require, role_in
-from annotation.adjudication import Choice, conjoin_named
-from annotation.labelling import MAX_COMMENT, sign_to_label
+from annotation.curation import decisions
+from annotation.curation.adjudication import Choice, conjoin_named
 from annotation.models import Role, SignClass, Standing
 from annotation.views.feedback import cleaned, faults_shown, next_url
+from annotation.work.labelling import MAX_COMMENT, sign_to_label
 from vignettes.models import Sign
 
 

@@ -14,9 +14,9 @@ from django.views.decorators.http import require_POST, require_safe
 from annotation.access import Request, View, annotator_of, role_in, vignette_for
 from annotation.examples import gold_examples
 from annotation.models import Role, SignClass
-from annotation.outbox import MAX_CHANGES, apply_change, owner_of
-from annotation.queues import QUEUES, Queue
-from annotation.sheets import classes_for_script, sheet_of
+from annotation.work.outbox import MAX_CHANGES, apply_change, owner_of
+from annotation.work.queues import QUEUES, Queue
+from annotation.work.sheets import classes_for_script, sheet_of
 from vignettes.breaks import mend_break
 from vignettes.marking import BadInputError
 

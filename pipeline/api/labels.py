@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.access import corpora_for
-from annotation.decisions import decide
-from annotation.labelling import MAX_COMMENT, save_label, sign_to_label
+from annotation.curation.decisions import decide
 from annotation.models import Label, Role
+from annotation.work.labelling import MAX_COMMENT, save_label, sign_to_label
 from pipeline.api.base import ConjoinsSerializer, KeyFilter, Resource, key_field, span_field
 
 

@@ -1,14 +1,13 @@
 """Reading a request's body."""
 
 import json
-import re
 from typing import IO, Any
 
 from django.conf import settings
 from rest_framework.exceptions import APIException, ParseError
 from rest_framework.parsers import BaseParser
 
-_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
+from vignettes.marking import is_storable
 
 
 class TooLarge(APIException):
@@ -25,8 +24,7 @@ class CheckedJSONParser(BaseParser):
         if len(body := stream.read(limit + 1)) > limit:
             raise TooLarge(f"The request is over the limit of {limit // 2**20} MB.")
         try:
-            data = json.loads(body)
-            if not _NUL.search(json.dumps(data, ensure_ascii=False, allow_nan=False).encode()):
+            if is_storable(data := json.loads(body)):
                 return data
         except json.JSONDecodeError as fault:
             raise ParseError(f"This is not JSON: {fault}.") from None

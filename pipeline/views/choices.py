@@ -6,10 +6,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from annotation.access import Request, require
-from annotation.adjudication import read_choice
+from annotation.curation.adjudication import read_choice
 from annotation.documents import gold_documents
-from annotation.labelling import sign_to_label
 from annotation.models import Role
+from annotation.work.labelling import sign_to_label
 from pipeline.engine.analysis import analyze
 from pipeline.store import STORE
 from pipeline.versions import live_model, with_current_classes

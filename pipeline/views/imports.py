@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -43,15 +42,12 @@ class ImportForm(forms.Form):
         required=False, max_length=150, help_text="Store the file's labels as this person's. Otherwise they are gold."
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
-
 
 def import_page(request: Request) -> HttpResponse:
     if highest_role(request.user) < Role.ADMIN:
         raise PermissionDenied("Importing needs the admin role in a corpus.")
     corpora = corpora_for(request.user, Role.ADMIN)
-    form = ImportForm(request.POST or None, initial={"corpus": request.GET.get("corpus", "")})
+    form = ImportForm(request.POST or None, label_suffix="", initial={"corpus": request.GET.get("corpus", "")})
     if form.is_valid():
         options = dict(form.cleaned_data)
         try:

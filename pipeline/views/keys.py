@@ -5,10 +5,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from annotation.access import Request, vignette_for
-from annotation.key_editing import makes_gold, save_key
 from annotation.models import Role
-from annotation.sheets import passage
 from annotation.views.workbench import json_body, refusing
+from annotation.work.key_editing import makes_gold, save_key
+from annotation.work.sheets import passage
 from pipeline.key_drafts import key_drafts
 from vignettes.document import SECTIONS
 

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from annotation.access import Request, annotator_of, vignette_for
 from annotation.models import Role, SignClass
-from annotation.sheets import suggestions_for
 from annotation.views.workbench import refusing, whole_numbers
+from annotation.work.sheets import suggestions_for
 from pipeline.analysing import refresh
 from pipeline.previewing import conjoins_by_class, labelled_like, previewed
 from vignettes.models import Vignette

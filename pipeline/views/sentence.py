@@ -10,12 +10,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
 
-from annotation import notes
 from annotation.access import Request, role_in, vignette_for
-from annotation.labelling import sign_to_label
+from annotation.curation import notes
 from annotation.labels import StaleLabelError
 from annotation.models import Label, Role, SignClass, Standing
 from annotation.models.notes import REWRITE
+from annotation.work.labelling import sign_to_label
 from pipeline import remedies, tracing
 from pipeline.comparing import Side, comparisons
 from pipeline.engine.analysis import DEFAULT, SYSTEMS, System

@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from annotation.adjudication import Choice
-from annotation.labelling import flag_sign
+from annotation.curation.adjudication import Choice
 from annotation.models import Label, Standing
+from annotation.work.labelling import flag_sign
 from tests.annotation.campaign import cases, gold_of, label_all, signs_of, span_of
 from tests.helpers import label
 from tests.reading import texts_of

@@ -7,7 +7,7 @@ from django.urls import reverse
 from sklearn.metrics import cohen_kappa_score
 
 from annotation.access import annotator_of
-from annotation.agreement_report import agreement_report
+from annotation.agreement.report import agreement_report
 from annotation.class_changes import add_class, merge, unmerge
 from annotation.models import Origin, Suggestion
 from tests.annotation.campaign import cases, label_all, signs_of, span_of

@@ -5,8 +5,8 @@ from annotation.access import annotator_of
 from annotation.class_changes import merge, unmerge
 from annotation.documents import gold_documents
 from annotation.models import Batch, Label, SignClass
-from annotation.queues import Queue
 from annotation.scheme import BUILT_IN
+from annotation.work.queues import Queue
 from tests.annotation.campaign import cases, gold_of, label_all, signs_of, span_of
 from tests.helpers import label
 from tests.reading import texts_of

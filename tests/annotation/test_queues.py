@@ -9,10 +9,10 @@ from django.db import connection
 from django.utils import timezone
 
 from annotation.access import annotator_of
-from annotation.claims import ABANDONED, UNSTARTED, skip
-from annotation.labelling import flag_sign, save_label
 from annotation.models import Assignment, Membership, Suggestion
-from annotation.queues import Queue
+from annotation.work.claims import ABANDONED, UNSTARTED, skip
+from annotation.work.labelling import flag_sign, save_label
+from annotation.work.queues import Queue
 from tests.helpers import add_vignettes, label
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from annotation.reliability import MAX_BLOCKS, Bootstrap, estimate, pairs_in
+from annotation.agreement.reliability import MAX_BLOCKS, Bootstrap, estimate, pairs_in
 
 
 def laid_out(*coders, cluster_size=1):

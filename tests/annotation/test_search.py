@@ -7,10 +7,10 @@ from django.urls import reverse
 
 from annotation.access import annotator_of
 from annotation.class_changes import merge
-from annotation.labelling import flag_sign
+from annotation.curation.search import STATUSES
 from annotation.models import Batch, Label, Role, Standing, Suggestion
-from annotation.search import STATUSES
 from annotation.team import set_role
+from annotation.work.labelling import flag_sign
 from tests.annotation.campaign import cases, gold_of, label_all, signs_of, span_of
 from tests.helpers import label
 

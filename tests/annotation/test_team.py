@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.access import annotator_of, role_in
-from annotation.agreement_report import agreement_report
+from annotation.agreement.report import agreement_report
 from annotation.models import Invitation, Label, Role
-from annotation.queues import Queue
 from annotation.team import invite, set_role
+from annotation.work.queues import Queue
 from tests.annotation.campaign import cases, gold_of, label_all, signs_of
 from tests.helpers import PASSWORD, label
 

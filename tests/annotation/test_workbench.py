@@ -8,10 +8,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotation.importing import store_documents
-from annotation.labelling import flag_sign
 from annotation.models import Flag, Label, SignClass, Suggestion
-from annotation.outbox import owner_of
-from annotation.practice import practice_round
+from annotation.work.labelling import flag_sign
+from annotation.work.outbox import owner_of
+from annotation.work.practice import practice_round
 from tests.helpers import add_vignettes, label, labelled_documents
 from vignettes.models import Corpus
 from vignettes.segment import MAX_SENTENCE

@@ -44,7 +44,7 @@ def filtered_pages(vignette):
 
 def writes(user, vignette):
     """Each path with a form's fields, or with JSON as a string."""
-    from annotation.outbox import owner_of
+    from annotation.work.outbox import owner_of
 
     sign, at = vignette.signs.first(), vignette.sentences.last().start
     change = {"kind": "label", "id": uuid4().hex, "sign": sign.pk, "label": "CIN", "seen": None}

@@ -4,9 +4,9 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
 from annotation.importing import store_documents
-from annotation.labelling import flag_sign
 from annotation.models import Role
 from annotation.team import invite
+from annotation.work.labelling import flag_sign
 from tests.annotation.campaign import label_all, signs_of
 from tests.helpers import labelled_documents, run_jobs
 

@@ -44,7 +44,7 @@ def test_a_sign_may_span_a_wrapped_line():
     [
         ["Respirations are 16/min.", "He appears ill.", "She takes vitamin D.", "3 days pass.", "pH is 7.3."],
         ["Dr. Rao grew E. coli (see Fig. 2).", "It is approx. 3 cm, e.g. A grape."],
-        ['He is 5\'10" tall.', 'His wife is 5\'2" tall.'],
+        ["He is 5'10\" tall.", "His wife is 5'2\" tall."],
         ["She says “I fell. It hurts.”", "She is pale."],
         ["He said “ouch.", "He is pale."],
     ],
@@ -101,6 +101,4 @@ def test_sentences_hold_all_of_the_text_and_tokens_all_of_each_sentence(text):
 
 def test_measures_and_compounds_are_single_tokens():
     words = [token.text for token in tokens_of("He doesn't have 2+ intra- or 3-cm, 38.2°C, 96/min; Bell's.")]
-    assert words == [
-        *("He", "does", "n't", "have", "2+", "intra-", "or", "3-cm", ",", "38.2°C", ",", "96/min", ";", "Bell", "'s", ".")
-    ]
+    assert " ".join(words) == "He does n't have 2+ intra- or 3-cm , 38.2°C , 96/min ; Bell 's ."

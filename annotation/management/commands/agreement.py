@@ -2,7 +2,7 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.agreement_report import agreement_report, as_text
+from annotation.agreement.report import agreement_report, as_text
 from vignettes.commands import ConjoinCommand, corpora_named
 
 

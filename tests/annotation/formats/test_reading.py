@@ -137,6 +137,11 @@ def test_brat_offsets_are_checked_against_their_words():
     assert "line 2 of its .ann file: the span 0–4 does not hold" in fault("b.zip", zipped(pair))
 
 
+@pytest.mark.parametrize("value", ['"\\u0000"', '"\\ud800"', "1e999"])
+def test_a_source_column_that_a_database_would_refuse_is_reported(value):
+    assert "line 1: a source column holds" in fault("c.jsonl", f'{{"text": "Well.", "site": [{value}]}}')
+
+
 def test_every_bad_line_is_reported():
     records = read("c.jsonl", '{"text": ""}\n\n{"text": "Well."}\n3\n{"text": "cut')
     assert [record.place for record in records if record.fault] == ["c.jsonl: line 1", "c.jsonl: line 4", "c.jsonl"]

@@ -1,4 +1,5 @@
 import io
+import json
 
 import conllu
 import pytest
@@ -59,3 +60,10 @@ def test_conllu_tokens_point_at_their_characters_and_carry_every_class(original)
     tokens = [token for sentence in conllu.parse(out.getvalue().decode()) for token in sentence]
     assert all(document.text[slice(*map(int, t["misc"]["TokenRange"].split(":")))] == t["form"] for t in tokens)
     assert [t["misc"]["Class"] for t in tokens if "Class" in t["misc"]] == [s.label for s in document.signs if s.label]
+
+
+def test_every_doccano_line_has_the_same_keys_and_source_columns_come_back():
+    original = [jsonl.from_dict({"text": "Pale.", "site": "North"}), jsonl.from_dict({"text": "Well."})]
+    doccano.write(original, out := io.BytesIO())
+    assert len({tuple(json.loads(line)) for line in out.getvalue().splitlines()}) == 1
+    assert [r.document.extra for r in read_bytes("d.jsonl", out.getvalue(), Options())] == [{"site": "North"}, {}]

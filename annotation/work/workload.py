@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotation.access import annotator_of, corpora_for
-from annotation.claims import unlabelled_by
 from annotation.models import Assignment, Flag, Label, Role, Standing
+from annotation.work.claims import unlabelled_by
 from vignettes.models import Sign
 
 

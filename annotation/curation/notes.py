@@ -3,9 +3,9 @@
 from django.contrib.auth.models import User
 
 from annotation.access import annotator_of, require
-from annotation.labelling import MAX_COMMENT
 from annotation.models import Note, Role
 from annotation.models.notes import MAX_CATEGORY, REWRITE, SUBJECTS
+from annotation.work.labelling import MAX_COMMENT
 from vignettes.document import Span
 from vignettes.marking import BadInputError, checked_span
 from vignettes.models import Vignette

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 
 from annotation.examples import gold_examples
 from annotation.models import Standing
-from annotation.sheets import Sheet, passage
+from annotation.work.sheets import Sheet, passage
 from vignettes.models import Corpus, Sentence
 
 # One sign of each of the classes that most signs have.

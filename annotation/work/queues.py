@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.claims import claim, close_finished, needing, unlabelled_by
 from annotation.models import Annotator, Assignment, Flag, Label, Suggestion
+from annotation.work.claims import claim, close_finished, needing, unlabelled_by
 from vignettes.document import SIGN_TYPES
 from vignettes.marking import BadInputError
 from vignettes.models import Sign, Vignette

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.claims import count_of
 from annotation.models import Label, SignClass, Suggestion
 from annotation.models.labels import CONJOIN_FIELDS, spans_of
-from annotation.queues import Queue
+from annotation.work.claims import count_of
+from annotation.work.queues import Queue
 from vignettes.document import Span
 from vignettes.models import Corpus, Sentence, Sign, Vignette
 from vignettes.prepared import prepared

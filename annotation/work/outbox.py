@@ -9,10 +9,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from annotation.access import annotator_of, vignette_for
-from annotation.claims import claim, skip
-from annotation.labelling import flag_sign, save_label, sign_to_label, undo_label, unflag_sign
 from annotation.labels import StaleLabelError
 from annotation.models import Label, Role
+from annotation.work.claims import claim, skip
+from annotation.work.labelling import flag_sign, save_label, sign_to_label, undo_label, unflag_sign
 from vignettes.marking import BadInputError
 
 MAX_CHANGES = 100  # in one request

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotation.agreement import Agreement
+from annotation.agreement.figures import Agreement
+from annotation.agreement.reliability import Estimate, estimate, pairs_in
 from annotation.models import Origin, SignClass, Suggestion
-from annotation.reliability import Estimate, estimate, pairs_in
 
 SAMPLE = 3_000  # labels of each kind that are set beside the model's, evenly spaced
 

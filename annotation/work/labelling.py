@@ -9,10 +9,10 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotation.access import annotator_of, require
-from annotation.claims import note_work
 from annotation.labels import UNCHECKED, Entry, append, reversal
 from annotation.models import Annotator, Flag, Origin, Role
-from vignettes.marking import BadInputError, checked_conjoins
+from annotation.work.claims import note_work
+from vignettes.marking import BadInputError, checked_conjoins, is_storable
 from vignettes.models import Sign, Vignette
 
 MAX_COMMENT = 2000
@@ -67,7 +67,7 @@ def flag_sign(user: User, sign: Sign, comment: str, request: UUID | None = None)
     """Ask a reviewer to look at the sign. A ``request`` that is already stored adds nothing."""
     if len(comment) > MAX_COMMENT:
         raise BadInputError(f"the comment has {len(comment):,} characters; the limit is {MAX_COMMENT:,}")
-    if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in comment):
+    if not is_storable(comment):
         raise BadInputError("the comment holds a NUL or half of a character")
     Vignette.objects.filter(pk=sign.vignette_id).lock()  # against a resend
     sender = {"annotator": annotator_of(user), "request": request}

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from annotation.agreement import Agreement, Row
-from annotation.reliability import Estimate
-from annotation.sway import sway
+from annotation.agreement.figures import Agreement, Row
+from annotation.agreement.reliability import Estimate
+from annotation.agreement.sway import sway
 from vignettes.models import Corpus
 
 _TABLES = {

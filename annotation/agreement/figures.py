@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from annotation.agreement.reliability import Bootstrap, Estimate, Pairs, Tally, estimate, pairs_in, runs, weighted_mean
 from annotation.models import Annotator
-from annotation.reliability import Bootstrap, Estimate, Pairs, Tally, estimate, pairs_in, runs, weighted_mean
 from annotation.votes import votes_in
 from vignettes.document import SIGN_TYPES
 from vignettes.models import Corpus

@@ -1,0 +1,1 @@
+"""A reviewer's work: finding labels, deciding them, and changing many at once."""

@@ -1,0 +1,1 @@
+"""An annotator's work: what they are given, and what they save."""
