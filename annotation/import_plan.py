@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import islice
-from textwrap import shorten
 from typing import Any, NamedTuple
 
 from annotation.access import annotator_named
@@ -16,12 +15,12 @@ from vignettes.marking import BadInputError, check_classes
 from vignettes.models import Corpus, Vignette
 
 MAX_RECORDS = 200_000
-OPENING = 70  # characters of each text that the preview shows
+OPENING = 80  # characters of each text that the preview shows
 
 
 class Verdict(NamedTuple):
     place: str
-    reason: str
+    reason: str  # for a vignette that is added, its id
 
 
 @dataclass
@@ -29,6 +28,7 @@ class Plan:
     added: list[Verdict] = field(default_factory=list)
     skipped: list[Verdict] = field(default_factory=list)
     refused: list[Verdict] = field(default_factory=list)
+    openings: dict[str, str] = field(default_factory=dict)  # the first words of each added text, by id
     documents: dict[str | None, list[Document]] = field(default_factory=dict)  # by author; None for gold
 
     @property
@@ -90,9 +90,8 @@ class _Planner:
             document.id = document.id or self._new_id(text_digest)
             self._keep(document, author)
             self._know(document.id, text_digest, document.split, document.extra)
-            self.plan.added.append(
-                Verdict(place, f"{document.id}: {shorten(document.text[:200], OPENING, placeholder=' …')}")
-            )
+            self.plan.added.append(Verdict(place, document.id))
+            self.plan.openings[document.id] = document.text[:OPENING]
 
     def _twin(self, document: Document, text_digest: str) -> str | None:
         """The id of the vignette that this already is. The same words about another patient are another vignette."""

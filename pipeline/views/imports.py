@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.access import Request, corpora_for, highest_role
 from annotation.formats.records import MAX_FILE, check_size
+from annotation.import_plan import Verdict
 from annotation.importing import corpus_name
 from annotation.models import Role
 from pipeline.models import Upload
@@ -92,6 +93,7 @@ def import_preview(request: Request, pk: int) -> HttpResponse:
         upload.delete()
         messages.error(request, f"Not read: {fault}.")
         return redirect("import")
-    groups = [("Refused", plan.refused), ("Skipped", plan.skipped), ("To be added", plan.added)]
+    added = [Verdict(place, f"{id} · {plan.openings.get(id, '')} …") for place, id in plan.added]
+    groups = [("Refused", plan.refused), ("Skipped", plan.skipped), ("To be added", added)]
     lists = [(title, rows[:SHOWN], len(rows[SHOWN:])) for title, rows in groups if rows]
     return render(request, "pipeline/import_preview.html", {"upload": upload, "plan": plan, "lists": lists})

@@ -31,7 +31,7 @@ def test_log_in_label_retrain_and_read_the_side_by_side_page(browse, owner, corp
 
     page.get_by_role("link", name="Models").click()
     page.get_by_role("button", name="Retrain").click()
-    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    expect(page.get_by_text("Waiting its turn")).to_be_visible()
     run_jobs()
     expect(page.get_by_role("heading", name="Versions")).to_be_visible()
     if not live_version():  # so few test labels may leave it to the admin

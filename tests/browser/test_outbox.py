@@ -115,3 +115,22 @@ def test_undo_goes_back_through_vignettes_skips_flags_and_a_reload(browse, ann, 
     press(page, "2")
     expect(page.locator("#text")).to_have_text("Cold and damp.")
     assert saved_classes(page) == ["CCV"]
+
+
+def test_an_undo_shows_even_if_it_is_saved_before_its_vignette_arrives(browse, ann, corpus):
+    first, _ = add_vignettes(corpus, "Red and hot.", "Cold and damp.", split="test")
+    page = open_workbench(browse(ann), first)
+    press(page, "1")
+    expect(page.locator("#text")).to_have_text("Cold and damp.")
+    assert saved_classes(page) == ["CMN1"]
+    page.reload()
+    page.wait_for_selector("#choices[data-ready]")
+    outdated = page.request.get(f"/annotate/{first.pk}/", headers={"Accept": "application/json"})
+    held = []
+    page.route(f"**/annotate/{first.pk}/?*", lambda route: held.append(route))
+    press(page, "Control+z")
+    assert saved_classes(page) == []
+    held[0].fulfill(response=outdated)
+    expect(page.locator("#text")).to_have_text("Red and hot.")
+    press(page, "2")
+    assert saved_classes(page) == ["CCV"]

@@ -56,7 +56,7 @@ def test_a_wrong_template_is_followed_to_its_cause_and_mended(browse, owner, cor
 
     page.get_by_role("navigation", name="Main").get_by_role("link", name="Models").click()
     page.get_by_role("button", name="Retrain").click()
-    expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+    expect(page.get_by_text("Waiting its turn")).to_be_visible()
     run_jobs()
     page.get_by_role("link", name="See the result").click()
     expect(page.locator("#changes tbody tr")).to_have_count(1)

@@ -44,7 +44,7 @@ def test_typing_reaches_a_class_and_saves_only_the_conjoins_on_show(browse, ann,
     page.route("**/conjoins/*", lambda route: route.abort())
     choose(page, "unlike")
     page.unroute("**/conjoins/*")
-    page.keyboard.type("one-word nouns")
+    page.keyboard.type("single nouns")
     expect(page.locator("#definition")).to_contain_text("CLN")
     expect(page.locator(".conjoined")).to_have_text(["rubs", "gallops"])
     press(page, "Enter")
@@ -81,7 +81,7 @@ def test_the_practice_round_gives_each_answer_and_saves_nothing(browse, ann):
     count = int(page.inner_text("#place").split()[-1])
     for _ in range(count):
         choose(page, "CMN1")
-        expect(page.locator("#feedback")).to_contain_text("Bare nouns count")
+        expect(page.locator("#feedback")).to_contain_text("or a bare noun")
         press(page, "Enter")
     expect(page.locator("#score")).to_have_text(f"You got 1 of {count}")
     assert not Label.objects.votes().exists()

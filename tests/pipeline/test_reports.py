@@ -99,7 +99,7 @@ def test_one_click_makes_a_report_even_from_one_vignette_and_no_test_split(corpu
     client = as_user(reviewer)
     first, second = (client.post(reverse("reports"), {"corpora": [corpus.pk]}) for _ in range(2))
     assert first.url == second.url
-    assert "Waiting for a worker" in client.get(reverse("reports")).text
+    assert "Waiting its turn" in client.get(reverse("reports")).text
     run_jobs()
     page = client.get(Job.objects.get(title="Evaluation").link).text
     assert "1 training vignette and 0 test vignettes" in page and "Nothing to score" in page

@@ -30,18 +30,26 @@ export function takeBackRefused() {
   return shown.length > 0;
 }
 
-export function adopt(sheet) {
+export function adopt(sheet, changes = waiting()) {
   const byId = new Map(sheet.signs.map((sign) => [sign.id, sign]));
   sheet.todo = new Set(sheet.due.map((id) => byId.get(id)));
   sheet.awaited = !sheet.blind;
   known.delete(sheet.id);
   known.set(sheet.id, sheet);
   if (known.size > REMEMBERED) known.delete(known.keys().next().value);
-  waiting().filter((change) => change.vignette === sheet.id).forEach(apply);
+  changes.filter((change) => change.vignette === sheet.id).forEach(apply);
   return sheet;
 }
 
-export const sheetFor = async (id) => known.get(id) ?? adopt(await ask(address("workbench", id, queue)));
+// The server may read a sheet before it saves a change, and yet confirm the change first.
+export async function sheetFor(id) {
+  if (known.has(id)) return known.get(id);
+  const changes = waiting(), note = ({ detail }) => changes.push(detail);
+  outbox.addEventListener("added", note);
+  const sheet = await ask(address("workbench", id, queue)).finally(() => outbox.removeEventListener("added", note));
+  const failed = new Set(refused().map((change) => change.id));
+  return known.get(id) ?? adopt(sheet, changes.filter((change) => !failed.has(change.id)));
+}
 
 // Stored suggestions may be missing, or an earlier model's.
 export async function freshen(sheet) {
