@@ -80,16 +80,22 @@ def _templates(vignette: Vignette, document: Document) -> list[dict[str, Any]]:
 
 
 def request_analysis() -> None:
-    """Share the outdated vignettes among the workers: first those in someone's hands, then the unlabelled."""
+    """Have the workers bring every outdated vignette up to date."""
     Job.objects.filter(title=TITLE, state=Job.State.QUEUED).delete()
+    jobs.start(share_out_job, TITLE, priority=1)
+
+
+def share_out_job(run: jobs.Run) -> jobs.Outcome:
+    """First come those in someone's hands, then the unlabelled. This job does one share, and queues the others."""
     waiting = outdated(Vignette.objects.all(), live_version()).annotate(
         in_hand=Exists(Assignment.objects.filter(vignette=OuterRef("pk"), state=Assignment.State.OPEN)),
         labelled=Exists(Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None)),
     )
     keys = list(waiting.order_by(F("in_hand").desc(), "labelled", "pk").values_list("pk", flat=True))
-    for n, part in enumerate(chunks(keys, JOB_SIZE)):
-        jobs.start(analyse_job, TITLE, priority=-1 if n else 1, vignettes=list(part))
+    for part in chunks(keys[JOB_SIZE:], JOB_SIZE):
+        jobs.start(analyse_job, TITLE, priority=-1, vignettes=list(part))
     request_tracing(DEFAULT)
+    return analyse_job(run, keys[:JOB_SIZE])
 
 
 def analyse_job(run: jobs.Run, vignettes: list[int]) -> jobs.Outcome:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from annotation.models import Annotator, Assignment, Label
+from annotation.models import Annotator, Assignment, Label, Standing
 from vignettes.models import Sign, Vignette
 
 UNSTARTED = timedelta(hours=12)  # how long a claim lasts with no label
@@ -20,7 +20,8 @@ ABANDONED = timedelta(days=7)  # and how long after the last one
 def unlabelled_by(annotator: Annotator | int) -> QuerySet[Sign]:
     """Signs with neither gold nor a label of theirs."""
     theirs = Label.objects.votes().filter(sign=OuterRef("pk"), annotator=annotator)
-    return Sign.objects.filter(~Exists(theirs), standing__gold=None)
+    gold = Standing.objects.filter(sign=OuterRef("pk"), gold__isnull=False)
+    return Sign.objects.filter(~Exists(gold), ~Exists(theirs))  # SQLite tests them in this order
 
 
 def needing(annotator: Annotator, corpus_id: int) -> QuerySet[Sign]:

@@ -6,6 +6,7 @@ the figures leave out the socket and the commit; ``serving`` times those. Prints
 
 import json
 import os
+import re
 import statistics
 import sys
 import time
@@ -34,7 +35,6 @@ def filtered_pages(vignette):
         f"/annotate/{vignette.pk}/conjoins/?sign={vignette.signs.first().start}&class=CIN",
         f"/annotate/{vignette.pk}/examples/?class=CMV4",
         f"/adjudicate/{vignette.signs.first().pk}/choice/?other=CIN",
-        *(f"/annotate/corpus/1/?queue={queue}" for queue in ("order", "uncertain", "flagged", "comma-or")),
         "/api/labels/?corpus=1&sign_class=CMV4&current=true",
         "/api/vignettes/?text=nowhere",
         "/api/templates/?finding=nowhere",
@@ -50,7 +50,8 @@ def writes(user, vignette):
     change = {"kind": "label", "id": uuid4().hex, "sign": sign.pk, "label": "CIN", "seen": None}
     return {
         "/annotate/save/": json.dumps({"owner": owner_of(user), "changes": [change]}),
-        f"/annotate/{vignette.pk}/following/": {"queue": "order"},
+        **{f"/annotate/corpus/1/?{name}": {"queue": name} for name in ("order", "uncertain", "flagged", "comma-or")},
+        f"/annotate/{vignette.corpus.vignettes.count() * 19 // 20}/following/": {"queue": "order"},
         f"/annotate/{vignette.pk}/mend/": {"at": at, "wanted": "false"},
         f"/annotate/{vignette.pk}/suggestions/": {},
         f"/adjudicate/{sign.pk}/": {"other": "CIN"},
@@ -115,7 +116,8 @@ def measure():
     plain = [path for name, path in routes() if not name.startswith("admin:") and "/export/csv" not in path]
     results = {f"GET {path}": timed(client, path) for path in [*plain, *filtered_pages(vignette)]}
     results = {name: result for name, result in results.items() if result["status"] < 400}
-    return results | {f"POST {path}": timed(client, path, body) for path, body in writes(user, vignette).items()}
+    results |= {f"POST {path}": timed(client, path, body) for path, body in writes(user, vignette).items()}
+    return {re.sub(r"\d{2,}", "N", name): result for name, result in results.items()}  # the same names at each size
 
 
 if __name__ == "__main__":

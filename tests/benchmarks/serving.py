@@ -60,7 +60,7 @@ def conjoin(home):
     with started([serve], {"CONJOIN_HOME": str(home)}, f"{site}/login/") as (restart, client):
         page = client.post(f"{site}/login/", {"username": "ann", "password": PASSWORD}).text
         owner, sheets = re.search(r'data-owner="(.+?)"', page)[1], []
-        first = int(re.search(r"/annotate/(\d+)/", client.get(f"{site}/annotate/corpus/1/").url)[1])
+        first = int(re.search(r"/annotate/(\d+)/", client.post(f"{site}/annotate/corpus/1/").url)[1])
 
         def following(_):
             held = [sheet["id"] for sheet in sheets] or [first]
@@ -72,7 +72,7 @@ def conjoin(home):
             answer = client.post(f"{site}/annotate/save/", json={"owner": owner, "changes": [change]})
             assert answer.json() == {"results": [{}]}
 
-        time.sleep(2)  # the worker's start is not billed to the first requests
+        time.sleep(8)  # the worker's start and the warm-up are not billed to the first requests
         return {
             "restart": restart,
             "take the next vignette": median_time(following, range(SAMPLES // 2)),

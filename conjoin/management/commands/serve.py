@@ -10,6 +10,7 @@ from waitress import create_server
 
 from conjoin import first_run
 from conjoin.supervisor import worker_running
+from conjoin.warm_up import warm_up_soon
 from conjoin.wsgi import application
 from vignettes.commands import ConjoinCommand, site_lock
 
@@ -44,6 +45,7 @@ class Command(ConjoinCommand):
             self.stdout.write(f"Create the admin account with this one-time link:\n{address}{first_run.setup_path()}")
         self.stdout.flush()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        warm_up_soon()
         with worker_running(enabled=not no_worker):
             server.run()
 
