@@ -5,16 +5,14 @@ from itertools import combinations, islice, product
 
 from pipeline.engine.contextual.inputs import ROLES, span_of, words_of
 from pipeline.engine.contextual.mentions import NOMINAL, SHARE_MODIFIERS, Mention, parting
+from pipeline.engine.contextual.polarity import polarity_of
 from pipeline.engine.coordination import Structure, overlap
-from pipeline.engine.cues import trailing_cue
-from pipeline.engine.english import PREPOSITIONS, words
+from pipeline.engine.english import words
 from pipeline.engine.negation import Scope
-from vignettes.document import SLOTS, Finding, Polarity, Span
+from vignettes.document import SLOTS, Finding, Span
 
 MOST_ROWS = 64  # for one finding
-_DENIED, _IN_DOUBT = 0.8, 0.35  # chances of a denial that no rule saw
 _MODIFY_A_HEAD = words("CLA CMN2 CMA1 CMM1 CLQ")
-_SPARING = words("spares sparing spared")
 _LINKS_WITHOUT_A_SIGN = words("well nor including plus than to &")
 
 
@@ -29,7 +27,7 @@ def rows_of(mention: Mention, scope: Scope) -> Iterator[Finding]:
         own = [span for span in values if span and span in varying]
         row = Finding(mention.span, technique, system, location, confidence=mention.chance * mention.sureness)
         row.qualifiers = [q for q in qualifiers if q == item or (q not in items and _go_together([q, *own], structure))]
-        row.polarity = _polarity(mention, own, location, scope)
+        row.polarity = polarity_of(mention, own, location, scope)
         for slot in SLOTS[1:]:
             if (value := getattr(row, slot)) and (head := _head(value, list(mention.values[slot]), structure)):
                 row.heads[slot] = span_of(scope.tokens, words_of(scope.tokens, head))
@@ -59,43 +57,6 @@ def _listed(qualifiers: Sequence[Span], structure: Structure) -> list[Span]:
 
 def _go_together(spans: Sequence[Span], structure: Structure) -> bool:
     return not any(any(parting(one, other, structure)) for one, other in combinations(spans, 2))
-
-
-def _polarity(mention: Mention, own: Sequence[Span], location: Span | None, scope: Scope) -> Polarity:
-    """A finding is present only if neither the rules nor the encoder see it denied.
-
-    A cue after the finding can deny one row alone: ``on the face but not the trunk``, ``spares the palms``.
-    """
-    if (ruled := scope.polarity(mention.span)) != "present":
-        return "uncertain" if _is_qualified(mention.span, scope) else ruled
-    polarities = {_encoders_polarity(mention, scope)}
-    for value in [*own, location]:
-        cue = scope.cue_before(value) if value and value > mention.span else None
-        if cue and scope.tokens[cue.first].start > mention.span[0] and (value in own or cue.text in _SPARING):
-            polarities.add(cue.polarity)
-    return "absent" if "absent" in polarities else "uncertain" if "uncertain" in polarities else "present"
-
-
-def _is_qualified(finding: Span, scope: Scope) -> bool:
-    """Whether a denial falls short of absence: ``not tested``, or ``no tenderness except over the knee``."""
-    first, last = words_of(scope.tokens, finding)
-    cue = scope.cue_before(finding)
-    doubt = trailing_cue(scope.words[cue.first : last + 1]) if cue else None
-    match scope.words[last + 1 : last + 3]:
-        case ["except", word] if word in PREPOSITIONS and word != "for":
-            return True
-    return bool(cue and doubt and doubt[0] == "uncertain" and cue.first + doubt[1] > first)
-
-
-def _encoders_polarity(mention: Mention, scope: Scope) -> Polarity:
-    """The encoder catches denials that no rule knows. Where conjoins cut a known one off, it can only raise doubt."""
-    if mention.denial < _IN_DOUBT:
-        return "present"
-    first = words_of(scope.tokens, mention.span)[0]
-    for cue in reversed([cue for cue in scope.cues if cue.stop <= first]):
-        if any(parting(span_of(scope.tokens, (cue.first, cue.stop - 1)), mention.span, scope.structure)):
-            return "present" if "but" in scope.words[cue.stop : first] else "uncertain"
-    return "absent" if mention.denial > _DENIED else "uncertain"
 
 
 def _head(value: Span, values: Sequence[Span], structure: Structure) -> Span | None:
