@@ -14,6 +14,8 @@ _AFFIRMING = words(
     "a an some only mild moderate marked minimal slight severe diffuse trace faint scattered "
     "normal regular good intact full clear brisk strong active equal moist soft stable decreased reduced absent"
 )
+_VERDICTS: dict[str, Polarity] = dict.fromkeys(("negative", "absent", "none"), "absent")
+_VERDICTS |= {"positive": "present", "present": "present"}
 _SPARING = words("spares sparing spared")
 
 
@@ -22,6 +24,9 @@ def polarity_of(mention: Mention, own: Sequence[Span], location: Span | None, sc
 
     A cue after the finding can deny one row alone: ``on the face but not the trunk``, ``spares the palms``.
     """
+    for value in [*own, location]:
+        if value and (verdict := _verdict_on(value, mention.span, scope)):
+            return verdict
     if (ruled := scope.polarity(mention.span)) != "present":
         return "uncertain" if _is_qualified(mention.span, scope) else ruled
     polarities = {_encoders_polarity(mention, scope)}
@@ -32,6 +37,17 @@ def polarity_of(mention: Mention, own: Sequence[Span], location: Span | None, sc
         if cue and scope.tokens[cue.first].start > mention.span[0] and (value in own or cue.text in _SPARING):
             polarities.add(cue.polarity)
     return "absent" if "absent" in polarities else "uncertain" if "uncertain" in polarities else "present"
+
+
+def _verdict_on(value: Span, finding: Span, scope: Scope) -> Polarity | None:
+    """What a place's own conjoin says: ``the test is [positive on the left] and [negative on the right]``."""
+    for coordination, n in scope.structure.around(value):
+        if finding[1] <= coordination.conjoins[n][0]:
+            openings = [scope.words[words_of(scope.tokens, conjoin)[0]] for conjoin in coordination.conjoins]
+            verdicts = [_VERDICTS.get(word) for word in openings]
+            if verdicts[n] == "absent" or (verdicts[n] and "absent" in verdicts and not scope.cue_before(finding)):
+                return verdicts[n]
+    return None
 
 
 def _is_qualified(finding: Span, scope: Scope) -> bool:
@@ -66,4 +82,5 @@ def _encoders_polarity(mention: Mention, scope: Scope) -> Polarity:
     for cue in reversed([cue for cue in scope.cues if cue.stop <= first]):
         if any(parting(span_of(scope.tokens, (cue.first, cue.stop - 1)), mention.span, scope.structure)):
             return "present" if "but" in scope.words[cue.stop : first] else "uncertain"
-    return "absent" if mention.denial > _DENIED else "uncertain"
+    only_later = bool(scope.cues) and scope.cues[0].first > first  # as in ``the nodes are not fixed``
+    return "absent" if mention.denial > _DENIED and not only_later else "uncertain"

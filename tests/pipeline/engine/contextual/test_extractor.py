@@ -80,6 +80,21 @@ def test_each_row_of_a_finding_has_its_own_polarity():
     assert rows == [(["person"], "present"), (["place"], "absent")]
 
 
+@pytest.mark.parametrize(("left", "right"), [("positive", "negative"), ("negative", "positive"), ("absent", "present")])
+def test_a_sign_can_be_present_on_one_side_and_absent_on_the_other(left, right):
+    document = analysed(f"Tinel sign is {left} on the left and {right} on the right.")
+    denied = {words(document, row.location): row.negated for row in document.findings}
+    assert denied == {"left": left != "positive", "right": right == "negative"}
+
+
+def test_none_denies_a_finding_in_one_place():
+    document = analysed("Tenderness is elicited over the radius but none over the ulna.")
+    assert [(words(document, row.location), row.negated) for row in document.findings] == [
+        ("radius", False),
+        ("ulna", True),
+    ]
+
+
 def test_rows_multiply_and_shared_heads_are_restored():
     document = analysed("There is edema of the upper and lower extremities.")
     assert slot(document, "location") == [("edema", "upper extremities"), ("edema", "lower extremities")]
