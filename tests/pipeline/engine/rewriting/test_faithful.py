@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from annotation.scheme import BUILT_IN
+from conjoin import analyze
 from pipeline.engine.rewriting import MAX_SIMPLE, rewrite
 from tests.pipeline.engine.notation import labelled
 from vignettes.segment import segment
@@ -97,3 +98,9 @@ def test_unlabelled_sentences_stand_exactly_as_written():
         [document.text[s.start : s.end]] for s in document.sentences
     ]
     assert reasons(document.sentences[0].steps) == ["It has no class yet."]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example["id"])
+def test_examples_from_their_text_alone(example):
+    [sentence] = analyze(example["text"]).sentences
+    assert texts(sentence) == example["expected"]
