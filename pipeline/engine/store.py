@@ -8,7 +8,7 @@ from vignettes.document import Document, digest
 Key = tuple[str, str]  # the text's digest, and a name for what was computed from it
 Progress = Callable[[str, float], None]  # a stage's name, and the share of that stage that is done
 
-BATCH = 64
+BATCH = 128
 
 
 def quiet(stage: str, done: float) -> None:

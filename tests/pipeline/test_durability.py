@@ -132,11 +132,11 @@ def test_a_worker_on_another_machine_is_dead_only_once_it_is_silent(vignette):
         stale_run.progress("Back from the dead")
 
 
-def test_two_workers_share_the_analysis_of_a_corpus(corpus, new_machine, monkeypatch):
-    monkeypatch.setattr(analysing, "JOB_SIZE", 40)
+def test_two_workers_share_the_analysis_of_a_corpus(corpus, new_machine):
+    count = 2 * analysing.JOB_SIZE
     workers, seen = [new_machine().start("worker") for _ in range(2)], set()
     wait_for(lambda: Worker.objects.count() == len(workers))
-    add_vignettes(corpus, *(f"Examination shows {n} nodules and scars." for n in range(240)))
+    add_vignettes(corpus, *(f"Case {n}, seen." for n in range(count)))
 
     def all_done():
         seen.update(Job.objects.exclude(worker=None).values_list("worker__pid", flat=True))
@@ -144,8 +144,8 @@ def test_two_workers_share_the_analysis_of_a_corpus(corpus, new_machine, monkeyp
 
     wait_for(all_done)
     assert seen == {worker.pid for worker in workers}
-    assert list(Job.objects.values_list("state", "attempts")) == [("done", 1)] * 6
-    assert Vignette.objects.count() == Analysis.objects.count() == Suggestion.objects.count() == 240
+    assert list(Job.objects.values_list("state", "attempts")) == [("done", 1)] * 2
+    assert Vignette.objects.count() == Analysis.objects.count() == Suggestion.objects.count() == count
 
 
 def test_a_save_is_not_starved_by_a_job_that_writes_without_pause(corpus):

@@ -1,6 +1,10 @@
+import gc
 import sys
 from argparse import ArgumentParser
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +18,13 @@ from pipeline.exports import findings
 from pipeline.exports.reading_copy import as_text
 from pipeline.versions import live_model, with_current_classes
 from vignettes import jsonl
-from vignettes.batches import BATCH, chunks
+from vignettes.batches import chunks
 from vignettes.commands import ConjoinCommand, migrate_if_needed
 from vignettes.document import Document
 from vignettes.marking import BadInputError, check_classes, located
+
+BATCH = 128
+AT_ONCE = 2
 
 
 class Command(ConjoinCommand):
@@ -48,10 +55,19 @@ class Command(ConjoinCommand):
         out.flush()
 
     def _analysed(self, documents: Sequence[Document], model: Model, system: System) -> Iterator[Document]:
-        for n, part in enumerate(chunks(documents, BATCH)):
-            if len(documents) > BATCH:
-                self.progress("Analysing", n * BATCH / len(documents))
-            yield from analyze(part, model, system)
+        """While the rules work on one batch, the encoder keeps the cores busy with the next."""
+        gc.freeze()  # or else each collection walks all of the input again
+        gc.set_threshold(50_000)
+        with ThreadPoolExecutor(AT_ONCE) as pool:
+            started = (pool.submit(analyze, part, model, system) for part in chunks(documents, BATCH))
+            running, done = deque(islice(started, AT_ONCE)), 0
+            while running:
+                if len(documents) > BATCH:
+                    self.progress("Analysing", done / len(documents))
+                results = running.popleft().result()
+                running.extend(islice(started, 1))
+                done += len(results)
+                yield from results
 
 
 def _model() -> Model:
