@@ -10,7 +10,7 @@ PAIRED = words(
     " vein nerve gland membrane canal joint lobe hemithorax hemidiaphragm fossa sinus"
 )
 # One of each name, so "the mitral and aortic valves" are one valve each.
-NAMED_SINGLY = words("valve ventricle atrium curvature trimester")
+NAMED_SINGLY = words("valve ventricle atrium curvature trimester grandmother grandfather")
 # What "his" may be carried over to.
 OF_A_PERSON = PAIRED | words(
     "temperature pulse respiration pressure rate saturation oximetry weight height length circumference index bmi bp hr"

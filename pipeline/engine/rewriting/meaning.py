@@ -15,7 +15,9 @@ from vignettes.document import Span, Token
 _CONDITION = phrases("if|unless|when|whenever|until|whether|as long as|provided that|in case|every time|each time")
 _QUESTION = re.compile(r"\?[ \"”’')\]]*$|^which of ")
 _DENIES_EACH = re.compile(r"no|without|w/o|den.*|.* (?:of|for|from)|neg.*|absent|lack.*|spar.*|rule.*")
-_OF_ONE_OR_ALL = re.compile(r"[,;] (?:both|all|each|neither|(?:which|who) (?:\w+ly )?(?:is|was|has|does))\b")
+_OF_ONE_OR_ALL = re.compile(
+    r"[,;] (?:both|all|each|neither|(?:the \w+ of )?(?:which|who|whose)(?! (?:\w+ly )?(?:are|were|have)\b))\b"
+)
 _CARRIERS = words("evidence history sign signs symptoms episodes use complaints presence findings features")
 _QUOTES = {"“": "”", "‘": "’", '"': '"', "'": "'", "«": "»"}
 
@@ -43,7 +45,7 @@ class Meaning:
         is_phrase = coordination.kinds[0] not in CLAUSES | PREDICATES
         if "respectively" in after or (is_phrase and "respectively" in self.scope.words):
             raise LeaveWhole("“Respectively” pairs its items with those of another list.")
-        if NOUNS.issuperset(coordination.kinds) and _OF_ONE_OR_ALL.match(" ".join(after[:4])):
+        if coordination.kinds[-1] in NOUNS | PREDICATES and _OF_ONE_OR_ALL.match(" ".join(after[:7])):
             raise LeaveWhole("The aside after it may be about its last conjoin alone, or about them together.")
         self._check_denial(coordination)
         check_wholeness(coordination, self.scope.structure, before, after)

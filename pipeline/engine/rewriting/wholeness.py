@@ -92,4 +92,4 @@ def may_pair_up(draft: Draft, first: Coordination, second: Coordination) -> bool
     if links[0] == "for" or "treat" in between or (links == ["to"] and "due" in between):
         return True
     same_length = len(first.conjoins) == len(second.conjoins)
-    return same_length and first.kinds[0] in NOUNS and (links[0] in ("with", "by", "as") or links[-1] in VERBS)
+    return first.kinds[0] in NOUNS and (links[-1] in VERBS or (same_length and links[0] in ("with", "by", "as")))
