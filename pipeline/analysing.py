@@ -83,6 +83,7 @@ def request_analysis() -> None:
     """Have the workers bring every outdated vignette up to date."""
     Job.objects.filter(title=TITLE, state=Job.State.QUEUED).delete()
     jobs.start(share_out_job, TITLE, priority=1)
+    request_tracing(DEFAULT)
 
 
 def share_out_job(run: jobs.Run) -> jobs.Outcome:
@@ -94,7 +95,6 @@ def share_out_job(run: jobs.Run) -> jobs.Outcome:
     keys = list(waiting.order_by(F("in_hand").desc(), "labelled", "pk").values_list("pk", flat=True))
     for part in chunks(keys[JOB_SIZE:], JOB_SIZE):
         jobs.start(analyse_job, TITLE, priority=-1, vignettes=list(part))
-    request_tracing(DEFAULT)
     return analyse_job(run, keys[:JOB_SIZE])
 
 
