@@ -34,7 +34,8 @@ def _check_edges(listed: Draft, conjoins: list[Draft], coordination: Coordinatio
         marks = [piece.text for piece in conjoin if not piece.is_word]
         if len(marks) == len(conjoin):
             raise LeaveWhole("One of its conjoins has no words.")
-        if sum((mark in OPENERS or mark == "“") - (mark in CLOSERS or mark == "”") for mark in marks):
+        unbalanced = sum((mark in OPENERS or mark == "“") - (mark in CLOSERS or mark == "”") for mark in marks)
+        if unbalanced or marks.count("‘") > marks.count("’"):
             raise LeaveWhole("One of its conjoins ends inside brackets or quotation marks.")
 
 
