@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
-from itertools import accumulate, islice, pairwise
+from functools import cache, partial
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -70,11 +70,12 @@ def _unpack(encoder: Encoder, value: bytes, document: Document) -> Encoded:
 
 
 def _compute(encoder: Encoder, documents: Sequence[Document]) -> list[bytes]:
-    sentences = [(document, sentence) for document in documents for sentence in document.sentences]
-    results = iter(_read(encoder, [tokenize(d, s) for d, s in sentences], [bool(d.signs_in(s)) for d, s in sentences]))
-    values = []
+    """A sentence that stands in several texts is read once."""
+    distinct = {d.text[s.start : s.end]: (d, s) for d in documents for s in d.sentences}
+    tokens, signed = [tokenize(d, s) for d, s in distinct.values()], [bool(d.signs_in(s)) for d, s in distinct.values()]
+    results, values = dict(zip(distinct, _read(encoder, tokens, signed), strict=True)), []
     for document in documents:
-        own = list(islice(results, len(document.sentences)))
+        own = [results[document.text[s.start : s.end]] for s in document.sentences]
         records = np.array([(sections, len(words)) for sections, words in own], _SENTENCE)
         values.append(b"".join([records.tobytes(), *(words.tobytes() for _, words in own)]))
     return values
@@ -112,12 +113,15 @@ def _in_batches(
     for size, numbers in by_size.items():
         step = max(1, _BATCH_PIECES // size)
         batches += [numbers[at : at + step] for at in range(0, len(numbers), step)]
-    with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as pool:
-        outputs = pool.map(run, ([items[n] for n in batch] for batch in batches))
-        results = {
-            n: each for batch, out in zip(batches, outputs, strict=True) for n, each in zip(batch, out, strict=True)
-        }
+    outputs = _pool().map(run, ([items[n] for n in batch] for batch in batches))
+    results = {n: each for batch, out in zip(batches, outputs, strict=True) for n, each in zip(batch, out, strict=True)}
     return [results[n] for n in range(len(items))]
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    """One for the process, so that callers on several threads do not crowd the cores."""
+    return ThreadPoolExecutor(min(cores(), _MOST_THREADS))
 
 
 def _lower(encoder: Encoder, sentences: list[Array]) -> list[tuple[Array, Array]]:
