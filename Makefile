@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install run test lint bench
+.PHONY: install browser run test lint bench
 
 install: .venv/installed
 
@@ -13,7 +13,13 @@ install: .venv/installed
 run: install
 	$(BIN)/conjoin serve $(ARGS)
 
-test: install
+# The tests drive Chromium: the one on the PATH, or else Debian's if we are root, or else Playwright's own.
+browser: install
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+	  || { [ "$$(id -u)" = 0 ] && apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium; } \
+	  || $(BIN)/playwright install chromium
+
+test: browser
 	$(BIN)/pytest $(ARGS)
 
 lint: install

@@ -8,7 +8,8 @@ from annotation.archive.writing import write_archive
 from annotation.documents import all_gold, gold_documents
 from annotation.formats import brat, conll, doccano, inception, label_studio
 from annotation.formats.records import with_file_names, write_zip
-from annotation.models import SignClass
+from annotation.models import Note, SignClass
+from annotation.models.notes import REWRITE
 from pipeline.analysing import refresh
 from pipeline.engine.analysis import analyze
 from pipeline.engine.paper.features import timbl_lines
@@ -19,7 +20,7 @@ from pipeline.models import Template
 from pipeline.versions import live_model, with_current_classes
 from vignettes import jsonl
 from vignettes.batches import in_batches
-from vignettes.document import SIGN_TYPES, Document
+from vignettes.document import SIGN_TYPES, Document, Sentence
 from vignettes.models import Corpus, by_vignette
 
 Writer = Callable[[Corpus, IO[bytes], Store], None]
@@ -70,21 +71,33 @@ def _findings(write: Callable[[Iterable[list[findings.Cell]], IO[bytes]], None])
 
 
 def _write_pairs(corpus: Corpus, out: IO[bytes], store: Store) -> None:
-    """Each sentence that was split, with whether every class and conjoin behind it is gold."""
+    """Each sentence that was split, with whether every class and conjoin behind it is gold.
+
+    One that still has a simple sentence that a reviewer marked as wrong is left out.
+    """
     model = with_current_classes(live_model())
     for batch in in_batches(corpus.vignettes.all()):
         keys = gold_documents(batch)
+        marks = Note.objects.filter(vignette__in=batch, subject=REWRITE).values_list("vignette__source_id", "rewrite")
+        wrong = {(id, " ".join(rewrite.split())) for id, rewrite in marks}
         for key, document in zip(keys, analyze(keys, model, store=store, keep_labels=True), strict=True):
             for sentence in (s for s in document.sentences if len(s.simple) > 1):
-                pairs = zip(key.signs_in(sentence), document.signs_in(sentence), strict=True)
-                is_gold = all((a.label, a.left, a.right) == (b.label, b.left, b.right) for a, b in pairs)
-                pair = {"id": key.id, "start": sentence.start, "end": sentence.end}
-                pair |= {
-                    "original": key.text[sentence.start : sentence.end],
-                    "simple": [s.text for s in sentence.simple],
-                }
-                pair |= {"source": "gold" if is_gold else "predicted", "model": model.name}
-                out.write(json.dumps(pair, ensure_ascii=False).encode() + b"\n")
+                if wrong.isdisjoint((key.id, " ".join(simple.text.split())) for simple in sentence.simple):
+                    pair = _pair(key, document, sentence) | {"model": model.name}
+                    out.write(json.dumps(pair, ensure_ascii=False).encode() + b"\n")
+
+
+def _pair(key: Document, analysed: Document, sentence: Sentence) -> dict[str, object]:
+    signs = zip(key.signs_in(sentence), analysed.signs_in(sentence), strict=True)
+    is_gold = all((a.label, a.left, a.right) == (b.label, b.left, b.right) for a, b in signs)
+    return {
+        "id": key.id,
+        "start": sentence.start,
+        "end": sentence.end,
+        "original": key.text[sentence.start : sentence.end],
+        "simple": [simple.text for simple in sentence.simple],
+        "source": "gold" if is_gold else "predicted",
+    }
 
 
 def _write_timbl(corpus: Corpus, out: IO[bytes], store: Store) -> None:

@@ -68,7 +68,7 @@ def conjoin(home):
 
         def save(sheet):
             sign = sheet["signs"][0]
-            change = {"kind": "label", "id": uuid4().hex, "sign": sign["id"], "label": "CIN", "seen": sign["seen"]}
+            change = {"kind": "label", "id": uuid4().hex, "sign": sign["id"], "label": "CIN", "seen": sign.get("seen")}
             answer = client.post(f"{site}/annotate/save/", json={"owner": owner, "changes": [change]})
             assert answer.json() == {"results": [{}]}
 

@@ -9,8 +9,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
+from annotation.access import annotator_of
 from annotation.importing import store_documents
-from annotation.models import Membership, Role
+from annotation.models import Membership, Note, Role
 from pipeline.exports.corpus import FORMATS
 from pipeline.models import Upload
 from tests.helpers import labelled_documents, run_jobs
@@ -95,6 +96,9 @@ def test_sentence_pairs_follow_the_gold(corpus, reviewer, as_user):
     store_documents(corpus, [jsonl.from_dict({"text": "There are no rubs or gallops. He is well.", "signs": [sign]})])
     pair = json.loads(download(as_user(reviewer), corpus, "pairs"))
     assert (pair["simple"], pair["source"]) == (["There are no rubs.", "There are no gallops."], "gold")
+    mark = {"start": 0, "end": 29, "subject": "rewrite", "rewrite": "There are no rubs."}
+    Note.objects.create(vignette=corpus.vignettes.get(), annotator=annotator_of(reviewer), **mark)
+    assert download(as_user(reviewer), corpus, "pairs") == b""
 
 
 @pytest.mark.parametrize("name", ["jsonl", "archive", "doccano", "label-studio", "brat", "inception"])
