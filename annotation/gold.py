@@ -12,7 +12,7 @@ from annotation.models.labels import CONJOIN_FIELDS, columns_of, spans_of
 from vignettes.batches import chunks
 from vignettes.bulk import insert
 from vignettes.document import Span
-from vignettes.models import Sign, Vignette
+from vignettes.models import Sign, revise
 from vignettes.prepared import prepared
 
 
@@ -43,7 +43,12 @@ def standing_of(sign_id: int, votes: Sequence[Vote], wanted: int) -> dict[str, A
 
 def lock_signs(sign_ids: Sequence[int]) -> None:
     """Revise these signs' vignettes, so that nobody else labels them until the transaction ends."""
-    Vignette.objects.filter(pk__in=Sign.objects.filter(pk__in=sign_ids).values("vignette")).revise()
+    revise([key for (key,) in _vignettes_of(sign_ids)])
+
+
+@prepared
+def _vignettes_of(sign_ids: Sequence[int]) -> QuerySet:
+    return Sign.objects.filter(pk__in=sign_ids).values_list("vignette")
 
 
 def settle(sign_ids: Sequence[int], names: dict[str, str]) -> None:

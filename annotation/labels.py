@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -19,6 +19,7 @@ from vignettes.marking import BadInputError
 from vignettes.prepared import prepared
 
 UNCHECKED = -1
+_REUSED = "that request id was used for another label"
 
 
 @dataclass(slots=True, frozen=True)
@@ -69,7 +70,8 @@ def append(
         raise BadInputError("a sign is labelled twice in one request")
     lock_signs(sign_ids)
     names, last = SignClass.objects.current_names(), _last_keys(sign_ids, author, decisive)
-    resent, rows = _resent(entries, author), []
+    # An entry that follows the last row of its line cannot have been stored already.
+    resent, rows = _resent([entry for entry in entries if entry.seen != last.get(entry.sign_id)], author), []
     for entry in (entry for entry in entries if entry.sign_id not in resent):
         before = last.get(entry.sign_id)
         if entry.seen not in (UNCHECKED, before):
@@ -78,7 +80,10 @@ def append(
             raise BadInputError(f"there is no class “{entry.sign_class[:20]}”")
         line = {"annotator_id": author, "decisive": decisive, "replaces_id": before}
         rows.append(entry.columns() | line | {"batch_id": batch and batch.pk})
-    insert(Label, rows)
+    try:
+        insert(Label, rows)
+    except IntegrityError:
+        raise BadInputError(_REUSED) from None
     settle(sign_ids, names)
     keys = _last_keys(sign_ids, author, decisive) | resent
     return [keys[sign] for sign in sign_ids]
@@ -91,7 +96,7 @@ def _resent(entries: Sequence[Entry], author: int | None) -> dict[int, int]:
         list(Label.objects.filter(request__in=signs).values_list("request", "sign", "annotator", "pk")) if signs else []
     )
     if any((sign, annotator) != (signs[request], author) for request, sign, annotator, _ in rows):
-        raise BadInputError("that request id was used for another label")
+        raise BadInputError(_REUSED)
     return {sign: pk for _, sign, _, pk in rows}
 
 

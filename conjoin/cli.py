@@ -1,5 +1,6 @@
 """The ``conjoin`` console script."""
 
+import gc
 import os
 import sys
 
@@ -10,5 +11,6 @@ from conjoin.logs import hush_uncaught_faults
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "conjoin.settings"
+    gc.set_threshold(20_000)  # documents are many small objects, which the default would walk again and again
     hush_uncaught_faults()
     execute_from_command_line(sys.argv)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from django.db import connection, models
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, OuterRef
 from django.dispatch import Signal
 
 from vignettes import document
@@ -57,9 +57,7 @@ class VignetteQuerySet(models.QuerySet["Vignette"]):
         return set(found.values_list("digest", flat=True))
 
     def revise(self) -> None:
-        """Lock these vignettes, and note that what is known of them is changing."""
-        self.lock()
-        self.update(revision=F("revision") + 1)
+        revise(self.values_list("pk", flat=True))
 
 
 class Vignette(models.Model):
@@ -106,6 +104,16 @@ class Sign(models.Model):
 
     def __str__(self) -> str:
         return f"{self.type} at {self.start}"
+
+
+def revise(keys: Iterable[int]) -> None:
+    """Note that what is known of these vignettes is changing, which locks them until the transaction ends.
+
+    Taking them in order keeps two writers from each waiting for the other.
+    """
+    sql = f"UPDATE {Vignette._meta.db_table} SET revision = revision + 1 WHERE id = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, [(key,) for key in sorted(set(keys))])
 
 
 def bare_documents(vignettes: Sequence[Vignette]) -> list[document.Document]:

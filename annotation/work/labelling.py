@@ -4,8 +4,9 @@ from dataclasses import replace
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db.models import BigIntegerField, QuerySet
+from django.http import Http404
 from django.utils import timezone
 
 from annotation.access import annotator_of, require
@@ -13,15 +14,32 @@ from annotation.labels import UNCHECKED, Entry, append, reversal
 from annotation.models import Annotator, Flag, Origin, Role
 from annotation.work.claims import note_work
 from vignettes.marking import BadInputError, checked_conjoins, is_storable
-from vignettes.models import Sign, Vignette
+from vignettes.models import Corpus, Sign, Vignette
+from vignettes.prepared import prepared
 
 MAX_COMMENT = 2000
 
+# In the order of the models' fields, as from_db needs them.
+_SIGN = ("id", "vignette_id", "start", "end", "type")
+_VIGNETTE = ("id", "corpus_id", "source_id", "digest", "split", "wanted", "revision", "text")
+
 
 def sign_to_label(user: User, pk: int) -> Sign:
-    sign = get_object_or_404(Sign.objects.select_related("vignette__corpus"), pk=pk)
-    require(user, sign.vignette.corpus_id, Role.ANNOTATOR)
-    return sign
+    """With its vignette and corpus. Their other fields are fetched if they are used."""
+    for row in _sign_in_place(pk) if 0 < pk <= BigIntegerField.MAX_BIGINT else ():
+        sign = Sign.from_db(DEFAULT_DB_ALIAS, _SIGN, row[: len(_SIGN)])
+        sign.vignette = Vignette.from_db(DEFAULT_DB_ALIAS, _VIGNETTE, row[len(_SIGN) : -1])
+        corpus = (sign.vignette.corpus_id, bool(row[-1]))
+        sign.vignette.corpus = Corpus.from_db(DEFAULT_DB_ALIAS, ["id", "blind_test"], corpus)
+        require(user, sign.vignette.corpus_id, Role.ANNOTATOR)
+        return sign
+    raise Http404
+
+
+@prepared
+def _sign_in_place(pk: int) -> QuerySet:
+    vignette = (f"vignette__{name}" for name in (*_VIGNETTE, "corpus__blind_test"))
+    return Sign.objects.filter(pk=pk).values_list(*_SIGN, *vignette)
 
 
 def save_label(

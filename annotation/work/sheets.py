@@ -44,11 +44,11 @@ def sheet_of(vignette: Vignette, queue: Queue) -> Sheet:
     for sign, pk, name, *spans in _own_labels(vignette.pk, queue.annotator.pk):
         left, right = spans_of(*spans)
         signs[sign] |= {"seen": pk, "label": names.get(name), "left": left, "right": right}
-    [(total, number)] = _place(vignette.corpus_id, vignette.pk)
+    [(number, later)] = _place(vignette.corpus_id, vignette.pk)
     return {
         "id": vignette.pk,
         "name": vignette.source_id,
-        "total": total,
+        "total": number + later,
         "number": number,
         **passage(vignette.text, _sentences(vignette.pk)),
         "blind": vignette.is_blind,
@@ -77,10 +77,8 @@ def _own_labels(vignette: int, annotator: int) -> QuerySet:
 
 @prepared
 def _place(corpus: int, vignette: int) -> QuerySet:
-    vignettes = Vignette.objects.filter(corpus=corpus)
-    return Corpus.objects.filter(pk=corpus).values_list(
-        count_of(vignettes), count_of(vignettes.filter(pk__lte=vignette))
-    )
+    parts = (Vignette.objects.filter(corpus=corpus, **{side: vignette}) for side in ("pk__lte", "pk__gt"))
+    return Corpus.objects.filter(pk=corpus).values_list(*map(count_of, parts))
 
 
 def suggestions_for(vignette: Vignette, names: dict[str, str]) -> dict[int, dict[str, Any]]:

@@ -13,6 +13,7 @@ from annotation.labels import Entry, StaleLabelError, record, reversal, undo_bat
 from annotation.models import Batch, Label, Origin, Standing
 from tests.helpers import label
 from vignettes.document import Finding, Sentence
+from vignettes.marking import BadInputError
 
 
 @pytest.fixture
@@ -115,3 +116,12 @@ def test_a_sentence_that_outgrows_its_key_is_no_longer_scored(vignette, reviewer
     vignette.sentences.update(end=80)
     [gold] = gold_documents([vignette])
     assert (gold.findings, gold.sentences[0].keyed) == ([rubs], False)
+
+
+@pytest.mark.parametrize("seen", [{}, {"seen": None}])
+def test_a_request_id_names_one_label(vignette, ann, seen):
+    first, second = vignette.signs.all()
+    label(ann, first, "CCV", request=(request := uuid4()))
+    with pytest.raises(BadInputError, match="used for another label"):
+        label(ann, second, "CLN", request=request, **seen)
+    assert Label.objects.count() == 1

@@ -16,7 +16,7 @@ import requests
 from tests.benchmarks.sites import PASSWORD, shuffled_documents
 from tests.processes import free_port, http_client, wait_for
 
-SAMPLES = 100
+SAMPLES = 120
 
 
 def median_time(action, items):

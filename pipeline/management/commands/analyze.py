@@ -57,7 +57,6 @@ class Command(ConjoinCommand):
     def _analysed(self, documents: Sequence[Document], model: Model, system: System) -> Iterator[Document]:
         """While the rules work on one batch, the encoder keeps the cores busy with the next."""
         gc.freeze()  # or else each collection walks all of the input again
-        gc.set_threshold(50_000)
         with ThreadPoolExecutor(AT_ONCE) as pool:
             started = (pool.submit(analyze, part, model, system) for part in chunks(documents, BATCH))
             running, done = deque(islice(started, AT_ONCE)), 0
