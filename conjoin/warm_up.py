@@ -27,5 +27,6 @@ def _warm_up() -> None:
         for corpus in Corpus.objects.order_by("-pk")[:CORPORA]:
             votes_in(corpus)
             unlike(corpus, 1)
+        live_model().paper.tables()  # imports scikit-learn, for Compare
     finally:
         connection.close()
