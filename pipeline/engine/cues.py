@@ -35,7 +35,7 @@ _BEFORE: dict[str, str] = {
     "denial": (
         rf"{_CANNOT}|no|not|n't|never|neither|nor|none of|without|w/o|den(?:y|ies|ied|ying)|denial of|absent"
         "|(?:absence|lack|free|devoid|clear|resolution) of|free from|lacks?|lacked|lacking|spares|sparing"
-        "|negative(?: for)?|neg(?: for)?"
+        r"|negative(?: for)?|neg(?: for)?|[-−] ve(?: for)?|(?:nil|zero|sans|w/out|[ø∅])(?= [^\W\d])"
         r"|(?:unremarkable|nonsignificant) for|(?:unable|inability|fails?|failed|failure) to"
         r"|rules out|ruled out|\( [-−] \)"
     ),
@@ -50,7 +50,7 @@ _AFTER: dict[str, str] = {
     "denial": (
         rf"{_LINK}(?:(?:{_CANNOT}|not|n't|never|no longer|neither) {_ADVERB}(?:be |been )?{_ADVERB}(?:{_SEEN})"
         r"|(?:absent|negative|neg)(?! for)|denied|resolved|disappeared|ruled out|excluded|lacking(?= \W|\s*$))"
-        r"|(?:[:=?–—-] )(?:none|nil|no(?= \W|\s*$)|not present)|none(?! of)|nil|free(?= \W|\s*$)|\( [-−] \)(?= \W|\s*$)"
+        r"|(?:[:=?–—-] )(?:none|nil|no(?= \W|\s*$)|not present)|none(?! of)|nil|[-−] ve(?! for)|free(?= \W|\s*$)|\( [-−] \)(?= \W|\s*$)"
     ),
 }
 _POLARITIES: dict[str, Polarity] = {"doubt": "uncertain", "denial": "absent"}

@@ -58,7 +58,8 @@ class Scope:
 
     def polarity(self, span: Span) -> Polarity:
         """A cue inside the span does not count: ``absent`` or ``unable to walk`` can itself be the finding."""
-        cue = self.cue_before(span)
+        first = self.index(span[0])
+        cue = next((cue for cue in self.cues if cue.first < first < cue.stop), None) or self.cue_before(span)
         after = self._polarity_after(span)
         if cue and cue.polarity == "absent":
             return "absent"

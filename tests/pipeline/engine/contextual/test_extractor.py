@@ -45,6 +45,8 @@ def test_a_row_has_every_slot():
         ("The skin is free of lesions.", "lesions", ""),
         ("The abdomen is nontender.", "", "nontender"),
         ("LUNGS: NO RALES OR RHONCHI", "rales rhonchi", ""),
+        ("On examination, nil oedema or clubbing.", "oedema clubbing", ""),
+        ("Examination shows zero tenderness.", "tenderness", ""),
     ],
 )
 def test_negation(text, absent, present):
