@@ -50,7 +50,8 @@ _AFTER: dict[str, str] = {
     "denial": (
         rf"{_LINK}(?:(?:{_CANNOT}|not|n't|never|no longer|neither) {_ADVERB}(?:be |been )?{_ADVERB}(?:{_SEEN})"
         r"|(?:absent|negative|neg)(?! for)|denied|resolved|disappeared|ruled out|excluded|lacking(?= \W|\s*$))"
-        r"|(?:[:=?–—-] )(?:none|nil|no(?= \W|\s*$)|not present)|none(?! of)|nil|[-−] ve(?! for)|free(?= \W|\s*$)|\( [-−] \)(?= \W|\s*$)"
+        r"|(?:[:=?–—-] )(?:none|nil|no(?= \W|\s*$)|not present)|none(?! of)|nil"
+        r"|[-−] ve(?! for)|free(?= \W|\s*$)|\( [-−] \)(?= \W|\s*$)"
     ),
 }
 _POLARITIES: dict[str, Polarity] = {"doubt": "uncertain", "denial": "absent"}
