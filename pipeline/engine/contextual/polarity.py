@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pipeline.engine.contextual.inputs import span_of, words_of
 from pipeline.engine.contextual.mentions import NOMINAL, Mention, parting
+from pipeline.engine.coordination import Coordination
 from pipeline.engine.cues import trailing_cue
 from pipeline.engine.english import PREPOSITIONS, words
 from pipeline.engine.negation import Scope
@@ -43,11 +44,15 @@ def _verdict_on(value: Span, finding: Span, scope: Scope) -> Polarity | None:
     """What a place's own conjoin says: ``the test is [positive on the left] and [negative on the right]``."""
     for coordination, n in scope.structure.around(value):
         if finding[1] <= coordination.conjoins[n][0]:
-            openings = [scope.words[words_of(scope.tokens, conjoin)[0]] for conjoin in coordination.conjoins]
-            verdicts = [_VERDICTS.get(word) for word in openings]
+            verdicts = [_VERDICTS.get(word) for word in _openings(coordination, scope)]
             if verdicts[n] == "absent" or (verdicts[n] and "absent" in verdicts and not scope.cue_before(finding)):
                 return verdicts[n]
     return None
+
+
+def _openings(coordination: Coordination, scope: Scope) -> list[str]:
+    """The first word of each conjoin."""
+    return [scope.words[words_of(scope.tokens, conjoin)[0]] for conjoin in coordination.conjoins]
 
 
 def _is_qualified(finding: Span, scope: Scope) -> bool:
@@ -64,7 +69,7 @@ def _is_qualified(finding: Span, scope: Scope) -> bool:
 def _may_share_a_denial(finding: Span, scope: Scope) -> bool:
     """In ``[no rash], [joint swelling]`` the denial may carry on; in ``[no rash], [mild swelling]`` it does not."""
     for coordination, own in scope.structure.around(finding):
-        openings = [scope.words[words_of(scope.tokens, conjoin)[0]] for conjoin in coordination.conjoins]
+        openings = _openings(coordination, scope)
         for n in range(own, 0, -1):
             affirmed = openings[n] in _AFFIRMING or openings[n][0].isdigit()
             if affirmed or coordination.kinds[n - 1] not in NOMINAL or coordination.signs[n - 1].type.endswith("but"):
