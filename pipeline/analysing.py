@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation.documents import gold_documents
-from annotation.models import Assignment, Standing
+from annotation.models import Assignment, has_gold
 from annotation.suggestions import suggest
 from pipeline import jobs
 from pipeline.engine.analysis import DEFAULT, analyze
@@ -90,7 +90,7 @@ def share_out_job(run: jobs.Run) -> jobs.Outcome:
     """First come those in someone's hands, then the unlabelled. This job does one share, and queues the others."""
     waiting = outdated(Vignette.objects.all(), live_version()).annotate(
         in_hand=Exists(Assignment.objects.filter(vignette=OuterRef("pk"), state=Assignment.State.OPEN)),
-        labelled=Exists(Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None)),
+        labelled=has_gold(),
     )
     keys = list(waiting.order_by(F("in_hand").desc(), "labelled", "pk").values_list("pk", flat=True))
     for part in chunks(keys[JOB_SIZE:], JOB_SIZE):

@@ -5,11 +5,11 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from annotation.access import corpora_for
-from annotation.models import Role, Standing
+from annotation.models import Role, has_gold
 from pipeline.engine.analysis import SYSTEMS
 from vignettes.marking import SPLITS
 from vignettes.models import Vignette
@@ -61,6 +61,5 @@ class VignetteFilter(CorpusFilter):
         if words := self.chosen("q"):
             found = found.filter(Q(text__icontains=words) | Q(source_id__icontains=words))
         if gold := self.chosen("gold"):
-            has_gold = Exists(Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None))
-            found = found.filter(has_gold if gold == "some" else ~has_gold)
+            found = found.filter(has_gold() if gold == "some" else ~has_gold())
         return found

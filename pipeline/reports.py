@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotation.documents import all_gold
-from annotation.models import FindingKey, SignClass, Standing
+from annotation.models import SignClass, has_gold, has_gold_key
 from pipeline import jobs
 from pipeline.gazetteers import current_gazetteers
 from pipeline.models import Job, Report
@@ -66,9 +66,7 @@ def evaluation_job(run: jobs.Run, corpora: list[int]) -> jobs.Outcome:
 
 def sample_of(vignettes: QuerySet[Vignette], most: int) -> Sample:
     """One document for each text that has gold. Of a text's copies, the one with most gold is taken."""
-    labels = Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None)
-    keys = FindingKey.objects.filter(vignette=OuterRef("pk"), decisive=True)
-    annotated = vignettes.filter(Exists(labels) | Exists(keys))
+    annotated = vignettes.filter(has_gold() | has_gold_key())
     digests = sorted(set(annotated.values_list("digest", flat=True)))
     documents = sorted(all_gold(annotated.filter(digest__in=digests[:most])), key=_amount_of_gold)
     return Sample(list({document.digest: document for document in documents}.values()), len(digests))

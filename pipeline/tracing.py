@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.documents import gold_documents
-from annotation.models import FindingKey, SignClass, Standing
+from annotation.models import SignClass, has_gold, has_gold_key
 from pipeline import jobs
 from pipeline.engine.analysis import SYSTEMS, System
 from pipeline.engine.contextual import trained_on
@@ -36,10 +36,8 @@ def untraced(vignettes: QuerySet[Vignette], system: System) -> QuerySet[Vignette
     """Those with gold that the live model has not been traced on, and those labelled since."""
     sets = list(ErrorSet.objects.filter(system=str(system), model=live_name()).values_list("pk", flat=True))
     traces = Trace.objects.filter(vignette=OuterRef("pk"), set__in=sets)
-    keyed = Exists(FindingKey.objects.filter(vignette=OuterRef("pk"), decisive=True))
-    labelled = Exists(Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None))
     return vignettes.filter(~Exists(traces.filter(revision=OuterRef("revision")))).filter(
-        Exists(traces) | keyed | labelled
+        Exists(traces) | has_gold_key() | has_gold()
     )
 
 

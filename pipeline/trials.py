@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Exists, OuterRef
-
 from annotation.documents import gold_documents
-from annotation.models import SignClass, Standing
+from annotation.models import SignClass, has_gold
 from annotation.suggestions import sign_ids
 from pipeline.engine import contextual
 from pipeline.engine.evaluation.significance import p_value
@@ -88,8 +86,7 @@ def run_trial(candidate: Model, rival: Model, corpora: Sequence[Corpus], progres
 
 def _test_texts(corpora: Sequence[Corpus]) -> dict[str, int]:
     """A vignette for each test text with gold. The starter corpus counts only until the team has its own."""
-    has_gold = Exists(Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None))
-    labelled = Vignette.objects.held_out().filter(has_gold, corpus__in=corpora).order_by("-pk")
+    labelled = Vignette.objects.held_out().filter(has_gold(), corpus__in=corpora).order_by("-pk")
     own = labelled.filter(corpus__is_starter=False)
     return dict((own if own.exists() else labelled).values_list("digest", "pk"))
 

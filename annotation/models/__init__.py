@@ -1,5 +1,15 @@
 from annotation.models.classes import SignClass
-from annotation.models.labels import Batch, FindingKey, Label, Origin, Standing, Status, Suggestion
+from annotation.models.labels import (
+    Batch,
+    FindingKey,
+    Label,
+    Origin,
+    Standing,
+    Status,
+    Suggestion,
+    has_gold,
+    has_gold_key,
+)
 from annotation.models.notes import Note
 from annotation.models.team import Annotator, Assignment, Flag, Invitation, Membership, Role
 
@@ -19,4 +29,6 @@ __all__ = [
     "Standing",
     "Status",
     "Suggestion",
+    "has_gold",
+    "has_gold_key",
 ]

@@ -1,7 +1,7 @@
 """What people and the model have said about signs and sentences."""
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.models.classes import SignClass
@@ -158,3 +158,13 @@ class Suggestion(Conjoins):
 
     def __str__(self) -> str:
         return self.label
+
+
+def has_gold() -> Exists:
+    """For a query of vignettes: whether one of its signs has a gold class."""
+    return Exists(Standing.objects.filter(sign__vignette=OuterRef("pk")).exclude(gold=None))
+
+
+def has_gold_key() -> Exists:
+    """For a query of vignettes: whether it has a finding key that counts as gold."""
+    return Exists(FindingKey.objects.filter(vignette=OuterRef("pk"), decisive=True))
